@@ -1,0 +1,39 @@
+"""Watch a game PC through a capture card or camera, and operate it over USB HID.
+
+The names below are imported on first use, so that `import rig` stays cheap.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rig.core.errors import InvalidInputError
+    from rig.menus.fsm import GameMenuFSM, NavigationError
+    from rig.upgrade.detector import ProgressBarDetector, ProgressBarState
+    from rig.upgrade.monitor import StopReason, UpgradeAttemptMonitor
+
+__all__ = [
+    "GameMenuFSM",
+    "InvalidInputError",
+    "NavigationError",
+    "ProgressBarDetector",
+    "ProgressBarState",
+    "StopReason",
+    "UpgradeAttemptMonitor",
+]
+
+_MODULES = {
+    "GameMenuFSM": "rig.menus.fsm",
+    "InvalidInputError": "rig.core.errors",
+    "NavigationError": "rig.menus.fsm",
+    "ProgressBarDetector": "rig.upgrade.detector",
+    "ProgressBarState": "rig.upgrade.detector",
+    "StopReason": "rig.upgrade.monitor",
+    "UpgradeAttemptMonitor": "rig.upgrade.monitor",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'rig' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)

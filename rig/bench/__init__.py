@@ -1,0 +1,1 @@
+"""Benchmarks, fault campaigns and the soak: the rig measured against the simulator."""

@@ -1,0 +1,1 @@
+"""Timestamped frames from any source, and signal health."""

@@ -1,0 +1,1 @@
+"""Frames, clock, events, errors and the small protocols that every package shares."""

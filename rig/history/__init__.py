@@ -1,0 +1,1 @@
+"""Runs, their timelines and their evidence."""

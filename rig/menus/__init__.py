@@ -1,0 +1,1 @@
+"""Graph files, matching, navigation, linear steps and learning."""

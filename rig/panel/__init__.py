@@ -1,0 +1,1 @@
+"""Button, LED, buzzer and network switch."""

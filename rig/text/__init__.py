@@ -1,0 +1,1 @@
+"""Screen parsers: on-device OCR and OmniParser."""

@@ -1,0 +1,1 @@
+"""Raid's upgrade screen: detector, monitor, calibration, Count and Spend."""

@@ -17,7 +17,7 @@ _ARROW = np.array([(0, 0), (0, 17), (4, 13), (7, 19), (9, 18), (7, 12), (12, 12)
 
 
 class Scene(Hashable, Protocol):
-    """What is on the screen at one moment. Equal scenes draw the same pixels, so they can be cached."""
+    """The screen at one moment. Equal scenes draw the same pixels, so they can be cached."""
 
     def draw(self, size: Size) -> Image:
         """A new picture, which the caller may draw on."""

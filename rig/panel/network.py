@@ -1,0 +1,160 @@
+"""Takes the PC off the network and puts it back: by hand, by a relay or by commands."""
+
+import logging
+import os
+import shlex
+import signal
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from rig.core.errors import InvalidInputError, JobError
+from rig.core.outcome import Outcome
+from rig.core.records import NewerFormatError, read_record, write_record
+from rig.panel.gpio import PinError, pin_factory
+from rig.panel.settings import NetworkSettings
+
+log = logging.getLogger(__name__)
+
+_VERSION = 1
+_POLL_S = 0.2
+
+
+class NetworkSwitch:
+    """Remembers its position in `path`. Failures raise JobError.
+
+    `waiting` is called now and then while a command runs.
+    """
+
+    def __init__(
+        self, settings: NetworkSettings, path: Path, waiting: Callable[[], None] = lambda: None
+    ) -> None:
+        self.settings = settings
+        self._path = path
+        self._waiting = waiting
+        self._relay: _Relay | None = None
+        self.online = self._saved_position() if self.automatic else None
+        """Where the switch was last put; None for a manual switch."""
+
+    @property
+    def automatic(self) -> bool:
+        return self.settings.switch != "manual"
+
+    def restore(self) -> None:
+        """Drive a relay as it was last left, which matters after a reboot. Runs no command."""
+        if self.settings.switch == "relay":
+            self._drive(online=bool(self.online))
+
+    def set(self, *, online: bool) -> None:
+        if not self.automatic:
+            raise InvalidInputError(
+                "No network switch is configured: set network.switch to relay or commands."
+            )
+        # In this order, a crash in between is remembered as offline, which is the harmless side.
+        if not online:
+            self._remember(online=False)
+        self._drive(online=online)
+        if online:
+            self._remember(online=True)
+
+    def check(self) -> bool | None:
+        """Whether the PC is online, or None if no check is configured."""
+        if not self.settings.check_command:
+            return None
+        return self._run(self.settings.check_command, accepted=(0, 1)) == 0
+
+    def close(self) -> None:
+        if self._relay is not None:
+            self._relay.let_go()
+            self._relay = None
+
+    def _drive(self, *, online: bool) -> None:
+        settings = self.settings
+        if settings.switch == "commands":
+            self._run(settings.on_command if online else settings.off_command, accepted=(0,))
+            return
+        try:
+            self._relay = self._relay or _Relay(settings.relay_pin)
+            self._relay.drive(high=online == (settings.relay_offline_level == "low"))
+        except PinError as error:
+            raise JobError(Outcome.ERROR, f"The network relay did not switch. {error}") from error
+
+    def _saved_position(self) -> bool:
+        try:
+            record = read_record(self._path, _VERSION)
+        except NewerFormatError:
+            raise
+        except InvalidInputError as error:
+            log.warning("%s The network switch stays off until `rig network on`.", error)
+            return False
+        return record is None or record.get("online") is True
+
+    def _remember(self, *, online: bool) -> None:
+        if online == self.online:
+            return
+        try:
+            write_record(self._path, _VERSION, online=online)
+        except OSError as error:
+            message = f"The network switch's position cannot be saved in {self._path}: {error}."
+            if not online:
+                raise JobError(Outcome.ERROR, message) from error
+            log.warning(message)
+        self.online = online
+
+    def _run(self, command: Sequence[str], accepted: tuple[int, ...]) -> int:
+        name = f"The network command `{shlex.join(command)}`"
+        try:
+            # A file, not a pipe, which a daemon left behind by the command would keep open.
+            with tempfile.TemporaryFile() as output:
+                status = self._wait(
+                    subprocess.Popen(
+                        command,
+                        stdin=subprocess.DEVNULL,
+                        stdout=output,
+                        stderr=output,
+                        start_new_session=True,
+                    )
+                )
+                output.seek(max(0, output.seek(0, os.SEEK_END) - 300))
+                said = " ".join(output.read().decode(errors="replace").split())
+        except OSError as error:
+            raise JobError(Outcome.ERROR, f"{name} cannot be run: {error.strerror}.") from error
+        if status is None:
+            limit_s = self.settings.command_timeout_s
+            raise JobError(Outcome.ERROR, f"{name} did not finish within {limit_s:g} s.")
+        if status not in accepted:
+            raise JobError(Outcome.ERROR, f"{name} exited with status {status}. {said}".strip())
+        return status
+
+    def _wait(self, process: "subprocess.Popen[bytes]") -> int | None:
+        for _ in range(max(1, round(self.settings.command_timeout_s / _POLL_S))):
+            with suppress(subprocess.TimeoutExpired):
+                return process.wait(_POLL_S)
+            self._waiting()
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        return None
+
+
+class _Relay:
+    """A bare pin, because gpiozero turns a device's pin back into an input when Python exits."""
+
+    def __init__(self, number: int) -> None:
+        with pin_factory() as factory:
+            self._factory: Any = factory
+            self._pin = factory.pin(number)
+
+    def drive(self, *, high: bool) -> None:
+        with pin_factory():
+            if self._pin.function == "output":
+                self._pin.state = high
+            else:
+                self._pin.output_with_state(high)
+
+    def let_go(self) -> None:
+        """Leave the pin driven: Raspberry Pi kernels keep an output's level once it is freed."""
+        self._factory.pins.pop(self._pin.info, None)

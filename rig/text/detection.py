@@ -12,6 +12,7 @@ from rig.text.models import Network
 Quad = NDArray[np.float32]
 """A line's four corners, clockwise from its top left."""
 
+_NARROWEST, _WIDEST = 896, 1280
 _STRIDE = 32
 _MIN_SIDE = 3
 _TEXT_LEVEL, _LINE_LEVEL = 0.3, 0.5
@@ -28,11 +29,12 @@ def resized(image: Image, width: int, height: int) -> Image:
     return cast(Image, cv2.resize(image, (width, height), interpolation=cv2.INTER_LINEAR))
 
 
-def find_lines(network: Network, image: Image, detect_width: int) -> list[Quad]:
+def find_lines(network: Network, image: Image, detect_width: int | None) -> list[Quad]:
     """The lines in a picture, which is shrunk to the area of a 16:9 one `detect_width` wide."""
     width, height = size_of(image)
-    scale = min(1.0, (detect_width**2 * 9 / 16 / (width * height)) ** 0.5)
-    scale = min(scale, 2 * detect_width / max(width, height))
+    as_wide = (width * height * 16 / 9) ** 0.5
+    wanted = detect_width or min(max(as_wide * 2 / 3, _NARROWEST), _WIDEST)
+    scale = min(1.0, wanted / as_wide, 2 * wanted / max(width, height))
     small = resized(image, max(1, round(width * scale)), max(1, round(height * scale)))
     rows, columns = small.shape[:2]
     padded = cv2.copyMakeBorder(

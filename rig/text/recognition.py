@@ -1,5 +1,6 @@
 """Reading one line, and placing its words."""
 
+import unicodedata
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple, cast
@@ -16,6 +17,8 @@ _STEP = 8
 """The network gives one guess for every so many columns."""
 _PADDING = (128, 128, 128)
 _WORD_GAP_PITCHES, _WORD_GAP_STEPS = 2.2, 6
+_SPACE, _SPACE_IN_NUMBER = 0.15, 0.5
+_HOPELESS, _DOUBTFUL, _CLOSER = 0.85, 0.8, 0.12
 
 
 class Span(NamedTuple):
@@ -29,11 +32,14 @@ class Span(NamedTuple):
 class Line(NamedTuple):
     words: list[Span]
     confidence: float
+    weakest: float
+    """The confidence of the least sure letter."""
 
 
 class _Letter(NamedTuple):
     text: str
     step: float
+    space_before: float
 
 
 class Recogniser:
@@ -42,6 +48,16 @@ class Recogniser:
         self._alphabet = ["", *network.metadata("character").splitlines(), " "]
 
     def read(self, strip: Image) -> Line:
+        """A word with a doubtful letter gets a second look, closer up; the surer reading wins."""
+        line = self._read_once(strip)
+        trim = round(strip.shape[0] * _CLOSER)
+        if trim and line.confidence > _HOPELESS and line.weakest < _DOUBTFUL:
+            closer = self._read_once(strip[trim:-trim])
+            if closer.weakest > line.weakest and _length(closer) >= _length(line):
+                return closer
+        return line
+
+    def _read_once(self, strip: Image) -> Line:
         """Lines go one at a time: a batch pads each to the longest, which costs more."""
         columns, rows = size_of(strip)
         width = min(max(round(columns * _HEIGHT / rows), 1), _MAX_WIDTH)
@@ -52,22 +68,41 @@ class Recogniser:
         guesses = self._network.run(cast(Image, padded))
         best = guesses.argmax(axis=1)
         steps = np.flatnonzero((best != 0) & (best != np.append(0, best[:-1])))
-        letters = [_Letter(self._alphabet[best[step]], step + 0.5) for step in steps]
-        words = _words(letters, width / _STEP)
-        return Line(words, float(guesses[steps, best[steps]].mean()) if words else 0.0)
+        steps = steps[best[steps] != len(self._alphabet) - 1]
+        if not len(steps):
+            return Line([], 0.0, 0.0)
+        # A narrow space seldom wins a step outright, but it comes second.
+        spaces = [0.0, *(float(guesses[a:b, -1].max()) for a, b in pairwise(steps))]
+        letters = [
+            _Letter(unicodedata.normalize("NFKC", self._alphabet[best[step]]), step + 0.5, space)
+            for step, space in zip(steps.tolist(), spaces, strict=True)
+        ]
+        chances = guesses[steps, best[steps]]
+        in_words = [c for c, letter in zip(chances, letters, strict=True) if letter.text.isalnum()]
+        weakest = float(min(in_words)) if len(in_words) > 2 else 1.0
+        return Line(_words(letters, width / _STEP), float(chances.mean()), weakest)
+
+
+def _length(line: Line) -> int:
+    return sum(len(word.text) for word in line.words)
+
+
+def _starts_word(before: _Letter, letter: _Letter, wide: float) -> bool:
+    if letter.step - before.step > wide:
+        return True  # Neighbouring tabs often come without a space.
+    in_number = letter.text in "0123456789.,:" and before.text in "0123456789.,:"
+    return letter.space_before > (_SPACE_IN_NUMBER if in_number else _SPACE)
 
 
 def _words(letters: list[_Letter], length: float) -> list[Span]:
-    """Split at spaces, and at wide gaps: neighbouring tabs often come without a space."""
-    gaps = [b.step - a.step for a, b in pairwise(letters) if a.text.strip() and b.text.strip()]
+    gaps = [b.step - a.step for a, b in pairwise(letters) if b.space_before <= _SPACE]
     pitch = median(gaps) if gaps else _HEIGHT / _STEP / 2
     wide = max(_WORD_GAP_PITCHES * pitch, _WORD_GAP_STEPS)
-    groups: list[list[_Letter]] = [[]]
-    for letter in letters:
-        if groups[-1] and (letter.text.isspace() or letter.step - groups[-1][-1].step > wide):
+    groups = [[letters[0]]]
+    for before, letter in pairwise(letters):
+        if _starts_word(before, letter, wide):
             groups.append([])
-        if not letter.text.isspace():
-            groups[-1].append(letter)
+        groups[-1].append(letter)
     reach = 0.5 * pitch + 0.5
     return [
         Span(
@@ -76,5 +111,4 @@ def _words(letters: list[_Letter], length: float) -> list[Span]:
             max(min((group[-1].step + reach) / length, 1.0), 0.1),
         )
         for group in groups
-        if group
     ]

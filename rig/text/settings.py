@@ -21,8 +21,11 @@ class TextSettings(Settings):
     idle_exit_s: float = Field(default=300.0, gt=0, le=86400)
     """The OCR process gives its memory back after this long without work."""
 
-    detect_width: int = Field(default=960, ge=320, le=3840)
-    """Text is looked for in a copy of the frame this wide. Raise it if small text is missed."""
+    detect_width: int | None = Field(default=None, ge=320, le=3840)
+    """Text is looked for in a copy of the frame this wide. Raise it if small text is missed.
+
+    By default it is two thirds of the frame's width, from 896 to 1280.
+    """
 
     threads: int = Field(default=2, ge=1, le=16)
     """Cores that on-device OCR may use."""

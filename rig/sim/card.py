@@ -1,0 +1,152 @@
+"""A capture card on the virtual clock: JPEG frames of the PC, late, and as faulty as asked."""
+
+import random
+from collections import OrderedDict, deque
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from rig.core.clock import VirtualClock
+from rig.core.errors import BadFrameError
+from rig.core.frames import Frame, Image, JpegFrame
+from rig.core.geometry import Size
+from rig.sim.chains import Chain
+from rig.sim.pc import Scene, SimPC
+
+Signal = Literal["black", "blue", "bars", "frozen", "unplugged"]
+Glitch = Literal["dropped", "repeated", "truncated", "grey bottom"]
+
+_QUEUE_S = 2.0
+_NO_SIGNAL = {
+    "black": [(7, 7, 7)],
+    "blue": [(230, 20, 10)],
+    "bars": [(b, g, r) for g in (235, 16) for r in (235, 16) for b in (235, 16)],
+}
+
+
+@dataclass(frozen=True)
+class Stripes:
+    """What a card shows without a signal."""
+
+    signal: str
+
+    def draw(self, size: Size) -> Image:
+        colours = np.array(_NO_SIGNAL[self.signal], np.uint8)
+        row = colours[np.arange(size[0]) * len(colours) // size[0]]
+        return np.repeat(row[np.newaxis], size[1], axis=0)
+
+
+class Exposure(NamedTuple):
+    """Everything that decides a frame's bytes, which are made only if the frame is read."""
+
+    scene: Scene
+    size: Size
+    chain: Chain
+    brightness: float
+    grain: int
+
+
+class Darkroom:
+    """Turns exposures into JPEGs and keeps the latest. Cards may share one."""
+
+    def __init__(self, keep: int = 400) -> None:
+        self._keep = keep
+        self._jpegs: OrderedDict[Exposure, bytes] = OrderedDict()
+        self._developed = 0
+
+    def develop(self, exposure: Exposure) -> bytes:
+        if exposure not in self._jpegs:
+            self._developed += 1
+            self._jpegs[exposure] = exposure.chain.encode(
+                exposure.scene.draw(exposure.size),
+                brightness=exposure.brightness,
+                seed=self._developed,
+            )
+            if len(self._jpegs) > self._keep:
+                self._jpegs.popitem(last=False)
+        self._jpegs.move_to_end(exposure)
+        return self._jpegs[exposure]
+
+    def frame(self, time: float, data: bytes) -> Frame:
+        return JpegFrame(time, data)
+
+
+class Shot(NamedTuple):
+    time: float
+    exposure: Exposure
+    cut: float | None = None
+    """The share of the bytes that arrive, if not all."""
+    ends_properly: bool = True
+
+
+class CaptureCard:
+    """A FrameSource. Set `signal`, `glitches` (chance per frame) or `brightness` to misbehave.
+
+    A noisy chain cycles through `grains` noise patterns for each scene.
+    """
+
+    def __init__(
+        self,
+        clock: VirtualClock,
+        pc: SimPC,
+        fps: float = 30,
+        delay_s: float = 0.06,
+        chain: Chain = Chain(),  # noqa: B008 (frozen)
+        *,
+        seed: int = 0,
+        grains: int = 3,
+        darkroom: Darkroom | None = None,
+    ) -> None:
+        self.fps = fps
+        self.delay_s = delay_s
+        self.chain = chain
+        self.signal: Signal | None = None
+        self.glitches: dict[Glitch, float] = {}
+        self.brightness = 1.0
+        self.darkroom = darkroom or Darkroom()
+        self.shots: deque[Shot] = deque(maxlen=max(2, round(fps * _QUEUE_S)))
+        self._clock = clock
+        self._pc = pc
+        self._random = random.Random(seed)
+        self._grains = grains if chain.noise else 1
+        self._exposed = 0
+        self._last: Exposure | None = None
+        clock.call_later(0, self._expose)
+
+    def read(self, timeout_s: float) -> Frame | None:
+        deadline = self._clock.now() + timeout_s
+        while self._clock.wait_for(lambda: self.shots, deadline - self._clock.now()):
+            shot = self.shots.popleft()
+            try:
+                return self.darkroom.frame(shot.time, self.bytes_of(shot))
+            except BadFrameError:
+                continue
+        return None
+
+    def latest(self, timeout_s: float) -> Frame | None:
+        while len(self.shots) > 1:
+            self.shots.popleft()
+        return self.read(timeout_s)
+
+    def bytes_of(self, shot: Shot) -> bytes:
+        data = self.darkroom.develop(shot.exposure)
+        if shot.cut is None:
+            return data
+        return data[: int(len(data) * shot.cut)] + (b"\xff\xd9" if shot.ends_properly else b"")
+
+    def _expose(self) -> None:
+        self._clock.call_later(1 / self.fps, self._expose)
+        glitch = next((g for g, p in self.glitches.items() if self._random.random() < p), None)
+        if self.signal == "unplugged" or glitch == "dropped":
+            return
+        if self._last is None or not (self.signal == "frozen" or glitch == "repeated"):
+            self._exposed += 1
+            scene = Stripes(self.signal) if self.signal in _NO_SIGNAL else self._pc.scene()
+            grain = self._exposed % self._grains
+            self._last = Exposure(scene, self._pc.size, self.chain, self.brightness, grain)
+        shot = Shot(self._clock.now() + self.delay_s, self._last)
+        if glitch in ("truncated", "grey bottom"):
+            cut = self._random.uniform(0.05, 0.95)
+            shot = shot._replace(cut=cut, ends_properly=glitch == "grey bottom")
+        self._clock.call_at(shot.time, lambda: self.shots.append(shot))

@@ -1,0 +1,36 @@
+"""What a Count or Spend reports."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from rig.core.outcome import Outcome
+
+GameStatus = Literal["idle", "dialog", "running", "unknown"]
+
+
+@dataclass(frozen=True)
+class UpgradeResult:
+    """The counts are what was seen. They are exact only if `outcome.sure`."""
+
+    outcome: Outcome
+    message: str
+    fail_count: int = 0
+    upgrade_count: int = 0
+    remaining_attempts: int = 0
+    clicked: bool = False
+    """Whether a start click may have reached the PC. False for a refusal."""
+    game: GameStatus = "unknown"
+    """As last seen."""
+
+    @property
+    def attempt_count(self) -> int:
+        return self.fail_count + self.upgrade_count
+
+    @property
+    def alarm(self) -> bool:
+        """The rig started the game and has not seen it stop."""
+        return self.clicked and self.game in ("running", "unknown")
+
+    def to_json(self) -> dict[str, Any]:
+        derived = {"attempt_count": self.attempt_count, "alarm": self.alarm}
+        return asdict(self) | derived | {"outcome": self.outcome.value}

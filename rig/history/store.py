@@ -1,0 +1,147 @@
+"""Reading the history, from any process, while a job may be writing it."""
+
+import re
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from rig.core.errors import InvalidInputError
+from rig.core.outcome import Outcome
+from rig.history import bars, lock
+from rig.history.database import database_path, evidence_folder, open_to_read
+from rig.history.evidence import Evidence
+from rig.history.records import Entry, Run, iso_time, load_json
+from rig.history.tables import flatten
+
+_FILE_NAME = re.compile(r"\d{1,12}\.(jpg|bars)")
+_INTERRUPTED = "The rig stopped during this run, so its result is uncertain."
+
+
+class History:
+    """Holds nothing open, so any thread may use it. Raises InvalidInputError if it cannot read."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def runs(
+        self,
+        limit: int | None = 50,
+        *,
+        kind: str | None = None,
+        game: str | None = None,
+        before: int | None = None,
+    ) -> list[Run]:
+        """Newest first. `before` is the last id of the page before."""
+        where, values = _where({"kind =": kind, "game =": game, "id <": before})
+        most = -1 if limit is None else min(max(limit, 0), 2**62)
+        return self._runs(f"{where} ORDER BY id DESC LIMIT ?", *values, most)
+
+    def run(self, run_id: int) -> Run:
+        if not (found := self._runs("WHERE id = ?", run_id)):
+            raise InvalidInputError(f"There is no run {run_id}. `rig history` lists them.")
+        return found[0]
+
+    def timeline(self, run_id: int) -> list[Entry]:
+        kept = set(self._files(run_id))
+        return [
+            Entry(
+                row["seq"],
+                row["time"],
+                row["kind"],
+                load_json(row["data"]),
+                *((row["picture"], row["picture_time"]) if row["picture"] in kept else ()),
+            )
+            for row in self._query("SELECT * FROM events WHERE run = ? ORDER BY seq", run_id)
+        ]
+
+    def picture(self, run_id: int, name: str) -> bytes | None:
+        """A file of a run's evidence; None if it was never kept or has been pruned."""
+        if _FILE_NAME.fullmatch(name):
+            with suppress(OSError):
+                return (evidence_folder(self._folder, run_id) / name).read_bytes()
+        return None
+
+    def evidence(self, run_id: int) -> Evidence:
+        run = self.run(run_id)
+        packs = [name for name in self._files(run_id) if name.endswith(bars.SUFFIX)]
+        whole = self._query("SELECT bars_complete FROM runs WHERE id = ?", run_id)[0][0]
+        return Evidence(
+            run,
+            self.timeline(run_id),
+            packs,
+            bool(whole) and run.ended is not None,
+            lambda name: self.picture(run_id, name),
+        )
+
+    def repetitions(self, run: int | None = None, game: str | None = None) -> list[dict[str, Any]]:
+        """A flat row for each repetition of a benchmark, oldest first."""
+        where, values = _where({"run =": run})
+        rows = self._query(
+            "SELECT run, saved, game, data, "
+            "(SELECT name FROM files WHERE files.run = r.run AND name = r.picture) AS picture "
+            f"FROM repetitions AS r JOIN runs ON runs.id = r.run {where} ORDER BY run, seq",
+            *values,
+        )
+        return [row for row in map(_repetition, rows) if game in (None, row["game"])]
+
+    def disk_bytes(self) -> int:
+        """What counts towards the cap."""
+        path = database_path(self._folder)
+        files: int = self._query("SELECT coalesce(sum(bytes), 0) FROM files")[0][0]
+        return files + (path.stat().st_size if path.exists() else 0)
+
+    def _files(self, run_id: int) -> list[str]:
+        rows = self._query("SELECT name FROM files WHERE run = ? ORDER BY id", run_id)
+        return [row["name"] for row in rows]
+
+    def _runs(self, clause: str, *values: object) -> list[Run]:
+        # Asked on both sides, as a writer may come or go while the rows are read.
+        live = self._writer_is_live()
+        rows = self._query(f"SELECT * FROM runs {clause}", *values)
+        live = live or self._writer_is_live()
+        return [_run(row, live) for row in rows]
+
+    def _writer_is_live(self) -> bool:
+        try:
+            return lock.is_held(self._folder)
+        except OSError as error:
+            raise self._unreadable(error) from error
+
+    def _query(self, sql: str, *values: object) -> list[sqlite3.Row]:
+        try:
+            with closing(open_to_read(self._folder)) as db:
+                return db.execute(sql, values).fetchall()
+        except (OverflowError, UnicodeEncodeError):
+            return []  # No row holds a value that SQLite cannot store.
+        except (sqlite3.Error, OSError) as error:
+            raise self._unreadable(error) from error
+
+    def _unreadable(self, error: Exception) -> InvalidInputError:
+        return InvalidInputError(f"Cannot read the history {database_path(self._folder)}: {error}.")
+
+
+def _where(tests: dict[str, object]) -> tuple[str, list[object]]:
+    given = {test: value for test, value in tests.items() if value is not None}
+    clause = " AND ".join(f"{test} ?" for test in given)
+    return f"WHERE {clause}" if given else "", list(given.values())
+
+
+def _run(row: sqlite3.Row, writer_is_live: bool) -> Run:
+    outcome = row["outcome"] or (None if writer_is_live else Outcome.INTERRUPTED.value)
+    result, complete = load_json(row["result"]), bool(row["complete"])
+    if outcome == Outcome.INTERRUPTED:
+        result, complete = {"message": _INTERRUPTED, **result}, False
+    params = load_json(row["params"])
+    return Run(
+        row["id"], row["kind"], row["started"], row["ended"], outcome, params, result, complete
+    )
+
+
+def _repetition(row: sqlite3.Row) -> dict[str, Any]:
+    head = {"run": row["run"], "time": iso_time(row["saved"]), "game": row["game"]}
+    return {
+        **head,
+        **flatten(load_json(row["data"]), taken=("run", "time", "picture")),
+        "picture": row["picture"],
+    }

@@ -92,6 +92,8 @@ def _version(db: sqlite3.Connection, newest: int = len(MIGRATIONS)) -> int:
 
 
 def open_to_write(folder: Path) -> sqlite3.Connection:
+    if not database_path(folder).exists():
+        database_path(folder).touch()  # SQLite's own mode would shut out the rig's group.
     db = sqlite3.connect(database_path(folder), _BUSY_TIMEOUT_S, check_same_thread=False)
     try:
         if _version(db) == 0:

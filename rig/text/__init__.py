@@ -8,7 +8,6 @@ from rig.core.text import TextReader
 from rig.text.settings import TextSettings
 from rig.text.waiting import WhileWaiting
 
-
 _log = logging.getLogger(__name__)
 
 

@@ -52,7 +52,7 @@ class Recogniser:
         line = self._read_once(strip)
         trim = round(strip.shape[0] * _CLOSER)
         if trim and line.confidence > _HOPELESS and line.weakest < _DOUBTFUL:
-            closer = self._read_once(strip[trim:-trim])
+            closer = self._read_once(_stark(strip[trim:-trim]))
             if closer.weakest > line.weakest and _length(closer) >= _length(line):
                 return closer
         return line
@@ -84,13 +84,24 @@ class Recogniser:
 
 
 def _length(line: Line) -> int:
-    return sum(len(word.text) for word in line.words)
+    return sum(letter.isalnum() for word in line.words for letter in word.text)
 
 
-def _starts_word(before: _Letter, letter: _Letter, wide: float) -> bool:
+def _stark(strip: Image) -> Image:
+    """Brightness alone, at full contrast: video keeps colour at half the resolution."""
+    grey = cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY)
+    return cast(
+        Image, cv2.cvtColor(cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX), cv2.COLOR_GRAY2BGR)
+    )
+
+
+def _starts_word(word: list[_Letter], letter: _Letter, wide: float) -> bool:
+    before = word[-1]
     if letter.step - before.step > wide:
         return True  # Neighbouring tabs often come without a space.
     in_number = letter.text in "0123456789.,:" and before.text in "0123456789.,:"
+    if before.text == ":" and word[0].text.isalpha() and letter.text.isalnum():
+        return True  # "FPS:284" is a label and its value; "12:30" is one word.
     return letter.space_before > (_SPACE_IN_NUMBER if in_number else _SPACE)
 
 
@@ -99,8 +110,8 @@ def _words(letters: list[_Letter], length: float) -> list[Span]:
     pitch = median(gaps) if gaps else _HEIGHT / _STEP / 2
     wide = max(_WORD_GAP_PITCHES * pitch, _WORD_GAP_STEPS)
     groups = [[letters[0]]]
-    for before, letter in pairwise(letters):
-        if _starts_word(before, letter, wide):
+    for letter in letters[1:]:
+        if _starts_word(groups[-1], letter, wide):
             groups.append([])
         groups[-1].append(letter)
     reach = 0.5 * pitch + 0.5

@@ -1,0 +1,66 @@
+"""Extreme Tux Racer on a desktop of its own, with a truth that owes nothing to OCR."""
+
+import shutil
+import time
+
+import cv2
+import numpy as np
+
+from rig.core.errors import JobError
+from rig.core.frames import Image
+from rig.core.geometry import Box
+from rig.core.outcome import Outcome
+from rig.sim.xdesktop import XDesktop, missing_programs
+
+_COMMAND = (shutil.which("etr") or "/usr/games/etr",)
+_START_TIMEOUT_S = 60
+
+_FIELD_EDGES = {
+    "player": Box(369, 217, 218, 1),
+    "new_player": Box(485, 274, 312, 1),
+    "events": Box(446, 361, 390, 1),
+    "cup": Box(446, 325, 390, 1),
+    "practice": Box(427, 276, 428, 1),
+    "highscores": Box(427, 200, 428, 1),
+}
+"""The top edge of a field that only this screen has there, at 1280x720."""
+_LARGE_LOGO, _SMALL_LOGO = Box(450, 105, 110, 30), Box(570, 45, 55, 25)
+_SETTING_ARROWS = Box(800, 255, 40, 180)
+_HELP_TEXT = Box(30, 200, 160, 240)
+
+
+class TuxRacer(XDesktop):
+    """Once made, the game shows its opening screen."""
+
+    def __init__(self) -> None:
+        super().__init__(_COMMAND, (1280, 720))
+        deadline = time.monotonic() + _START_TIMEOUT_S
+        while self.screen() != "player":
+            if time.monotonic() > deadline or self.program.poll() is not None:
+                self.close()
+                raise JobError(Outcome.ERROR, "Extreme Tux Racer did not show its opening screen.")
+            time.sleep(0.1)
+
+    @staticmethod
+    def missing() -> list[str]:
+        return missing_programs(_COMMAND)
+
+    def screen(self) -> str | None:
+        """The screen's name in the bundled graph; None in a race, or once the game has quit."""
+        return None if self.program.poll() is not None else screen_in(self.grab())
+
+
+def screen_in(image: Image) -> str | None:
+    """Judged by where the game draws frames, arrows and its logo."""
+    ink = image[:, :, 2] > 230  # White or yellow; the sky and the snow have far less red.
+    orange = ink & (image[:, :, 0] < 130)
+    if orange[_LARGE_LOGO.slices].mean() > 0.15:
+        return "main"
+    if orange[_SMALL_LOGO.slices].mean() < 0.15:
+        return "help" if 0.02 < ink[_HELP_TEXT.slices].mean() < 0.2 else None
+    for name, edge in _FIELD_EDGES.items():
+        if ink[edge.slices].mean() > 0.8:  # The pointer may cover a part.
+            return name
+    column = ink[_SETTING_ARROWS.slices].astype(np.uint8)
+    arrow_bases = cv2.erode(column, np.ones((1, 16), np.uint8)).any(axis=1)
+    return "configuration" if np.count_nonzero(arrow_bases) >= 6 else "credits"

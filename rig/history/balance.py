@@ -66,13 +66,11 @@ class Balance:
         self._before = _INTERRUPTED if self._state == _IN_USE else self._state
         self._state = _IN_USE
 
-    def settle_count(self, outcome: Outcome, fail_count: int, *, clicked: bool) -> None:
+    def settle_count(self, outcome: Outcome, fail_count: int) -> None:
         if outcome == Outcome.CONNECTION_ERROR:
             self._settle(_State(fail_count))
-        elif clicked:
-            self.void(f"The last Count ended in {outcome}, so the balance is void.")
         else:
-            self._settle(self._before)
+            self.void(f"The last Count ended in {outcome}, so the balance is void.")
 
     def settle_spend(self, outcome: Outcome, attempt_count: int, *, clicked: bool) -> None:
         """A Spend that ends at the connection dialog may or may not have made its last attempt."""

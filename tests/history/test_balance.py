@@ -5,9 +5,9 @@ from rig.core.outcome import Outcome
 from rig.history.balance import Balance, read_balance
 
 
-def count(balance, outcome, failures, clicked=True):
+def count(balance, outcome, failures):
     balance.begin()
-    balance.settle_count(outcome, failures, clicked=clicked)
+    balance.settle_count(outcome, failures)
 
 
 def spend(balance, outcome, attempts, clicked=True):
@@ -49,9 +49,8 @@ def test_an_uncertain_spend_voids_it(balance, state_dir, outcome):
     assert balance.attempts is read_balance(state_dir) is None
 
 
-@pytest.mark.parametrize("job", [count, spend])
-def test_a_job_that_was_refused_leaves_it(balance, state_dir, job):
-    job(balance, Outcome.WRONG_SCREEN, 0, clicked=False)
+def test_a_spend_that_was_refused_leaves_it(balance, state_dir):
+    spend(balance, Outcome.WRONG_SCREEN, 0, clicked=False)
     assert balance.attempts == read_balance(state_dir) == 10
 
 

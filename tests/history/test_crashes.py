@@ -30,7 +30,7 @@ folder = Path(sys.argv[1])
 recorder, balance = Recorder(folder, on_warning=lambda text: None), Balance(folder)
 balance.begin()
 record(recorder, "count", outcome="CONNECTION_ERROR", fail_count=9)
-balance.settle_count(Outcome.CONNECTION_ERROR, 9, clicked=True)
+balance.settle_count(Outcome.CONNECTION_ERROR, 9)
 """
 
 

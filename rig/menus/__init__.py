@@ -1,1 +1,1 @@
-"""Graph files, matching, navigation, linear steps and learning."""
+"""Graph files, recognising screens, navigation, benchmark jobs, linear steps and learning."""

@@ -1,0 +1,96 @@
+"""Recognising things by their pixels: a label's colours, and pictures."""
+
+import colorsys
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from rig.core.frames import Image, size_of
+from rig.core.geometry import Box
+from rig.menus.fields import COLOURS
+
+Bgr = tuple[float, float, float]
+
+_HUE_DEGREES = 20
+_GREY_SATURATION = 0.25
+_MIN_LIKENESS, _MIN_ROUGH_LIKENESS = 0.88, 0.6
+_ROUGH_SIDE = 16
+_SCALES = (1, 2 / 3, 1.5, 0.5, 2, 0.75, 4 / 3)
+"""Between the usual screen heights: 720, 1080, 1440 and 2160."""
+
+
+class Style(NamedTuple):
+    ink: Bgr
+    paper: Bgr
+
+    def distance(self, other: "Style") -> float:
+        """The largest difference in any channel, in levels."""
+        return float(np.abs(np.subtract(self, other)).max())
+
+    def has(self, colour: str) -> bool:
+        return is_colour(self.ink, colour) or is_colour(self.paper, colour)
+
+
+def style_of(image: Image, box: Box) -> Style:
+    patch = image[box.clipped(size_of(image)).slices].astype(np.float32)
+    if not patch.size:
+        return Style((0, 0, 0), (0, 0, 0))
+    paper = np.median(np.concatenate([patch[0], patch[-1]]), axis=0)
+    pixels = patch.reshape(-1, 3)
+    contrast = np.abs(pixels - paper).sum(axis=1)
+    ink = np.median(pixels[contrast >= np.quantile(contrast, 0.9)], axis=0)
+    return Style(tuple(ink.tolist()), tuple(paper.tolist()))
+
+
+def colour_of(image: Image, box: Box) -> Bgr:
+    blue, green, red = np.median(image[box.slices].reshape(-1, 3), axis=0).tolist()
+    return blue, green, red
+
+
+def is_colour(seen: Bgr, colour: str) -> bool:
+    """Mostly by hue, which survives a capture card's range and a camera's exposure."""
+    wanted = bytes.fromhex(COLOURS.get(colour, colour)[1:])
+    hue, saturation, value = colorsys.rgb_to_hsv(*(level / 255 for level in wanted))
+    seen_hue, seen_saturation, seen_value = colorsys.rgb_to_hsv(*(n / 255 for n in seen[::-1]))
+    if value < 0.2:
+        return seen_value < 0.25
+    if saturation < _GREY_SATURATION:
+        return seen_saturation < _GREY_SATURATION + 0.05 and abs(seen_value - value) < 0.22
+    turn = abs((seen_hue - hue + 0.5) % 1 - 0.5) * 360
+    vivid = seen_saturation > max(0.45 * saturation, _GREY_SATURATION - 0.05)
+    return turn <= _HUE_DEGREES and vivid and 0.55 < seen_value / value < 1.8
+
+
+def find_image(image: Image, picture: Image, area: Box | None = None) -> Box | None:
+    """Where a picture cut from a screenshot is, even if that was taken at another resolution."""
+    area = area or Box(0, 0, *size_of(image))
+    grey = cv2.cvtColor(image[area.slices], cv2.COLOR_BGR2GRAY)
+    wanted = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    for scale in _SCALES:
+        sized = _scaled(wanted, scale)
+        if not (8 <= sized.shape[0] <= area.height and 8 <= sized.shape[1] <= area.width):
+            continue
+        shrink = max(1, min(sized.shape) // _ROUGH_SIDE)
+        likeness, rough = _best(_scaled(grey, 1 / shrink), _scaled(sized, 1 / shrink))
+        if likeness < _MIN_ROUGH_LIKENESS:
+            continue
+        near = Box(rough.x * shrink, rough.y * shrink, *sized.shape[::-1])
+        near = near.grown(2 * shrink, 2 * shrink).clipped((area.width, area.height))
+        likeness, box = _best(grey[near.slices], sized)
+        if likeness >= _MIN_LIKENESS:
+            return box._replace(x=area.x + near.x + box.x, y=area.y + near.y + box.y)
+    return None
+
+
+def _scaled(grey: cv2.typing.MatLike, scale: float) -> cv2.typing.MatLike:
+    size = max(1, int(grey.shape[1] * scale)), max(1, int(grey.shape[0] * scale))
+    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+
+
+def _best(grey: cv2.typing.MatLike, wanted: cv2.typing.MatLike) -> tuple[float, Box]:
+    rows, columns = wanted.shape
+    if rows > grey.shape[0] or columns > grey.shape[1]:
+        return 0.0, Box(0, 0, columns, rows)
+    _, likeness, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(grey, wanted, cv2.TM_CCOEFF_NORMED))
+    return likeness, Box(x, y, columns, rows)

@@ -1,0 +1,226 @@
+"""Finding a label in what OCR read: tolerantly, but by whole words."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from rig.core.geometry import Box, Size
+from rig.core.text import TextElement, Word
+from rig.menus.fields import region_box
+
+_SYMBOLS = str.maketrans("\u2202\xd7\u20ac", "axe")
+_LOOK_ALIKES = str.maketrans("01i\u03b1\u03bf\u0430\u0435\u043e\u0440\u0441\u0445", "ollaoaeopcx")
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_TOKEN = re.compile(rf"\d+(?:[.,]\d+)+|[{_UNSPACED}]|(?:(?![{_UNSPACED}])[^\W_])+")
+_KEY_GLYPH = re.compile(
+    r"(?:F\d\d?|\d+)(?=[A-Z][A-Za-z]{3})|ESC(?=[A-Z][a-z]|[A-Z]{4})|Esc(?=[A-Z]{2})"
+    r"|[A-Z](?=[A-Z][a-z]{3})"
+)
+_RUN_TOGETHER = re.compile(r"(?<=[A-Za-z][a-z]{2})(?=[A-Z][a-z]{2})")
+_MAX_LETTERS = 120
+_MIN_FUZZY_WORD, _ONE_EDIT_FROM, _TWO_EDITS_FROM, _GLUED_FROM = 5, 6, 16, 9
+
+
+class Hit(NamedTuple):
+    box: Box
+    """Of the matching words alone."""
+    line: TextElement
+    first: bool
+    last: bool
+    """Whether the words begin the line, and whether they end it."""
+    edits: int = 0
+
+    @property
+    def whole(self) -> bool:
+        return self.first and self.last
+
+
+class _Token(NamedTuple):
+    key: str
+    box: Box
+    glyph: bool
+    """It may be a key's picture or an icon, and so no part of the label beside it."""
+
+
+@lru_cache(maxsize=8192)
+def keys_of(text: str) -> tuple[str, ...]:
+    """A text's words, with case, accents, punctuation and look-alike symbols folded away."""
+    words = _TOKEN.findall(unicodedata.normalize("NFKC", text).translate(_SYMBOLS))
+    return tuple(_fold(word) for word in words or text.split())
+
+
+def key_of(text: str) -> str:
+    return "".join(keys_of(text))
+
+
+def words_of(element: TextElement) -> Sequence[Word]:
+    """Boxes are estimated if the parser gave none."""
+    if element.words:
+        return element.words
+    whole = Word(element.text, element.box)
+    return [part_of(whole, *match.span()) for match in re.finditer(r"\S+", element.text)]
+
+
+def part_of(word: Word, start: int, end: int) -> Word:
+    x, y, width, height = word.box
+    left, right = (x + round(width * at / len(word.text)) for at in (start, end))
+    return Word(word.text[start:end], Box(left, y, max(right - left, 1), height))
+
+
+class ScreenText:
+    """One screen's text, indexed. A text in `known` is never taken for a misreading of another."""
+
+    def __init__(
+        self, elements: Sequence[TextElement], size: Size, known: Collection[str] = ()
+    ) -> None:
+        self.elements = elements
+        self.size = size
+        self._known = known
+        self._found: dict[str, list[Hit]] = {}
+
+    def find(
+        self, label: str, region: tuple[float, float, float, float] | None = None
+    ) -> list[Hit]:
+        """Where the label is, best first: exact before misread, whole lines before parts."""
+        if label not in self._found:
+            key = key_of(label)
+            hits = [*self._runs.get(key, ()), *self._joined.get(key, ())]
+            hits += [hit for hit in self._misread(label) if all(hit.line != h.line for h in hits)]
+            self._found[label] = sorted(hits, key=lambda hit: (hit.edits, not hit.whole))
+        area = region and region_box(region, self.size)
+        return [hit for hit in self._found[label] if not area or area.contains(hit.box.centre)]
+
+    def find_any(
+        self, labels: Sequence[str], region: tuple[float, float, float, float] | None = None
+    ) -> list[Hit]:
+        """Where the first of the alternatives that is on the screen is."""
+        return next((hits for label in labels if (hits := self.find(label, region))), [])
+
+    def find_fragment(self, fragment: str, *, inside: bool) -> list[Hit]:
+        """Words that begin with the fragment or, with `inside`, hold it anywhere."""
+        key = key_of(fragment)
+        runs = sorted((run for run in self._runs if key in run), key=len)
+        return [hit for run in runs if inside or run.startswith(key) for hit in self._runs[run]]
+
+    @cached_property
+    def _runs(self) -> dict[str, list[Hit]]:
+        """Every run of neighbouring words, without spaces: OCR adds and drops them freely."""
+        runs = defaultdict(list)
+        for element in self.elements:
+            for key, hit in _runs_in(element):
+                runs[key].append(hit)
+        return dict(runs)
+
+    @cached_property
+    def _run_keys(self) -> list[str]:
+        return list(self._runs)
+
+    @cached_property
+    def _joined(self) -> dict[str, list[Hit]]:
+        """Labels that came as several lines: wrapped, or spaced too widely for the detector."""
+        joined = defaultdict(list)
+        for follows in (_beside, _beneath):
+            after = {
+                a: b for a in self.elements for b in self.elements[::-1] if follows(a.box, b.box)
+            }
+            for line in self.elements:
+                text, box = line.text, line.box
+                while line in after and len(text) < _MAX_LETTERS:
+                    line = after[line]
+                    text, box = f"{text} {line.text}", Box.around(box.corners + line.box.corners)
+                    if key_of(line.text):
+                        joined[key_of(text)].append(Hit(box, TextElement(text, box), True, True))
+        return dict(joined)
+
+    def _misread(self, label: str) -> Iterator[Hit]:
+        key = key_of(label)
+        limit = (len(key) >= _ONE_EDIT_FROM) + (len(key) >= _TWO_EDITS_FROM)
+        if not limit:
+            return
+        near = process.extract(
+            key, self._run_keys, scorer=Levenshtein.distance, score_cutoff=limit, limit=None
+        )
+        lines: list[TextElement] = []
+        for run, edits, _ in near:
+            if not edits or run in self._known or not _could_be_misread(label, run):
+                continue
+            for hit in self._runs[run]:
+                # "Control Scheme" is not a clipped "Controls".
+                if hit.line not in lines and (hit.whole or run not in key):
+                    lines.append(hit.line)
+                    yield hit._replace(edits=int(edits))
+
+
+def _could_be_misread(label: str, run: str) -> bool:
+    """Short words and numbers carry too much meaning per letter to be wrong at all."""
+    key = key_of(label)
+    if key in run:
+        return len(key) >= _GLUED_FROM and run[1:] == key
+    loose = [len(word) >= _MIN_FUZZY_WORD for word in keys_of(label) for _ in word]
+    for edit in Levenshtein.editops(key, run):
+        at = min(edit.src_pos, len(key) - 1)
+        if not loose[at] or key[at].isdigit():
+            return False
+    return True
+
+
+def _fold(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", word.casefold()).replace(",", ".")
+    return "".join(c for c in letters if not unicodedata.combining(c)).translate(_LOOK_ALIKES)
+
+
+def _tokens(element: TextElement) -> Iterator[_Token]:
+    for word in words_of(element):
+        word = Word(unicodedata.normalize("NFKC", word.text).translate(_SYMBOLS), word.box)
+        for match in _TOKEN.finditer(word.text):
+            glyph = _KEY_GLYPH.match(match[0])
+            cuts = {0, len(match[0]), glyph.end() if glyph else 0}
+            cuts |= {cut.start() for cut in _RUN_TOGETHER.finditer(match[0])}
+            for start, end in pairwise(sorted(cuts)):
+                part = part_of(word, match.start() + start, match.start() + end)
+                is_key = bool(glyph and not start) or part.text.lower() == "esc"
+                yield _Token(_fold(part.text), part.box, is_key)
+
+
+def _runs_in(element: TextElement) -> Iterator[tuple[str, Hit]]:
+    tokens = list(_tokens(element))
+    for word in words_of(element):
+        if not _TOKEN.search(word.text):
+            yield word.text, Hit(word.box, element, not tokens, not tokens)
+    spaced = [len(token.key) == 1 and token.key.isascii() for token in tokens]
+    # Between two single letters there is no telling where a word ends: B O O K has no OK.
+    inside = {n + 1 for n, pair in enumerate(pairwise(spaced)) if all(pair)}
+    inside = {n for n in inside if {n - 1, n + 1} & inside} - _wide_gaps(tokens)
+    for start in (n for n in range(len(tokens)) if n not in inside):
+        key, box = "", tokens[start].box
+        first = start == 0 or (start == 1 and tokens[0].glyph)
+        for end, token in enumerate(tokens[start:], start + 1):
+            key += token.key
+            if len(key) > _MAX_LETTERS:
+                break
+            box = Box.around(box.corners + token.box.corners)
+            if end not in inside:
+                yield key, Hit(box, element, first, end == len(tokens))
+
+
+def _wide_gaps(tokens: list[_Token]) -> set[int]:
+    pitches = [b.box.centre[0] - a.box.centre[0] for a, b in pairwise(tokens)]
+    usual = sorted(pitches)[len(pitches) // 2] if pitches else 0
+    return {n + 1 for n, pitch in enumerate(pitches) if pitch > 1.4 * usual}
+
+
+def _beside(a: Box, b: Box) -> bool:
+    level = abs(2 * (a.y - b.y) + a.height - b.height) < 0.8 * a.height
+    return level and a.x < b.x and -a.height < b.x - a.right < a.height
+
+
+def _beneath(a: Box, b: Box) -> bool:
+    close = a.y < b.y and -0.5 * a.height < b.y - a.bottom < 0.3 * a.height
+    return close and min(abs(a.x - b.x), abs(a.centre[0] - b.centre[0])) < a.height

@@ -1,0 +1,115 @@
+"""Which of a graph's screens a picture shows."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rig.core.frames import Image
+from rig.core.geometry import Box, Size
+from rig.core.text import TextElement
+from rig.menus.appearance import colour_of, find_image, is_colour, style_of
+from rig.menus.fields import region_box
+from rig.menus.graph import Graph
+from rig.menus.labels import ScreenText, key_of
+from rig.menus.schema import Identifier, Screen, State
+
+
+@dataclass(frozen=True)
+class Match:
+    state: str | None = None
+    """A state or a pop-up. None if nothing matches, or if the best two tie."""
+    candidates: list[str] = field(default_factory=list)
+    """Every screen that has enough of its identifiers, best first."""
+    hits: list[Box] = field(default_factory=list)
+    """Where the state's identifiers are."""
+    certain: bool = False
+    """Every identifier was seen, and one label hidden by the pointer would not change the answer."""
+
+
+class Score(NamedTuple):
+    name: str
+    layer: int
+    """Pop-ups lie over dialogs, those over ordinary screens, and weak screens come last."""
+    hits: list[Box]
+    misses: int
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return self.layer, len(self.hits) - self.misses
+
+
+def layer_of(screen: Screen) -> int:
+    if not isinstance(screen, State):
+        return 3
+    return 0 if screen.weak else 2 if screen.dialog else 1
+
+
+class Matcher:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self.known = {key_of(label) for label in graph.labels()}
+
+    def match(
+        self,
+        elements: Sequence[TextElement],
+        size: Size,
+        image: Image | None = None,
+        expected: Collection[str] = (),
+    ) -> Match:
+        """Colours and images need the `image`. Weak states count only if `expected`."""
+        text = ScreenText(elements, size, self.known)
+        scores = [
+            score
+            for name, screen in self._graph.screens.items()
+            if (layer_of(screen) or name in expected) and (score := self._score(name, text, image))
+        ]
+        scores.sort(key=lambda score: score.rank, reverse=True)
+        names = [score.name for score in scores]
+        best = _winner([score for score in scores if score.rank == scores[0].rank])
+        if best is None:
+            return Match(candidates=names)
+        forbids = any(sign.forbidden for sign in self._graph.screens[best.name].identifiers)
+        return Match(best.name, names, best.hits, len(names) == 1 and not (best.misses or forbids))
+
+    def _score(self, name: str, text: ScreenText, image: Image | None) -> Score | None:
+        screen = self._graph.screens[name]
+        signs = screen.signs
+        hits: list[Box] = []
+        misses = 0
+        # Searching for a picture costs far more than for a text, so it is left until last.
+        for sign in sorted(signs, key=lambda sign: sign.image is not None):
+            if box := self._find(sign, text, image):
+                hits.append(box)
+            elif sign.required or len(signs) - (misses := misses + 1) < screen.needed:
+                return None
+        forbidden = (sign for sign in screen.identifiers if sign.forbidden)
+        if not hits or any(self._find(sign, text, image) for sign in forbidden):
+            return None
+        return Score(name, layer_of(screen), hits, misses)
+
+    def _find(self, sign: Identifier, text: ScreenText, image: Image | None) -> Box | None:
+        area = sign.region and region_box(sign.region, text.size)
+        if sign.text:
+            hits = (hit for label in sign.labels for hit in text.find(label, sign.region))
+            boxes = [hit.box for hit in hits if hit.whole or not sign.exact]
+        elif image is None:
+            return None
+        elif sign.image:
+            found = find_image(image, self._graph.images[sign.image], area)
+            boxes = [found] if found else []
+        else:
+            return area if area and is_colour(colour_of(image, area), sign.colour or "") else None
+        if sign.colour:
+            boxes = [b for b in boxes if image is not None and style_of(image, b).has(sign.colour)]
+        return boxes[0] if boxes else None
+
+
+def _winner(level: list[Score]) -> Score | None:
+    """Among equals, the only complete one wins, unless its evidence is all a rival's too."""
+    if len(level) == 1:
+        return level[0]
+    complete = [score for score in level if not score.misses]
+    if len(complete) != 1:
+        return None
+    rivals = (score for score in level if score.misses)
+    return None if any(set(complete[0].hits) <= set(r.hits) for r in rivals) else complete[0]

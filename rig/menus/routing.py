@@ -1,0 +1,90 @@
+"""The quickest safe way between two states."""
+
+import heapq
+from collections.abc import Callable, Mapping
+from itertools import count
+
+from rig.menus.graph import Edge, Graph
+from rig.menus.schema import Action
+
+_RESPONSE_S = 1.0
+_PRESS_S = 0.25
+_SEARCH_S = 3.0
+_UNTIMED_WAIT_S = 30.0
+_FAILURE_S = 60.0
+
+
+def expected_seconds(action: Action) -> float:
+    if action.expected_delay is not None:
+        return _PRESS_S + action.expected_delay
+    if action.action == "sequence":
+        return sum(expected_seconds(step) for step in action.actions)
+    if action.action == "wait":
+        return _UNTIMED_WAIT_S if action.duration is None else action.duration
+    if action.action in ("scroll", "select") and action.target:
+        return _RESPONSE_S + _SEARCH_S
+    return _RESPONSE_S + (action.count or 1) * (action.hold or _PRESS_S)
+
+
+def find_route(
+    graph: Graph,
+    source: str,
+    goal: str,
+    *,
+    failures: Mapping[Edge, int] | None = None,
+    max_tries: int = 1,
+    recovering: bool = False,
+) -> list[Edge] | None:
+    """The edges to take, or None if there is no way.
+
+    A dangerous edge can only be the last, is not tried twice, and has no part in recovery. Edges
+    that merely sound dangerous are used only where the graph offers no way without them.
+    """
+    failed = failures or {}
+
+    def permitted(edge: Edge) -> bool:
+        verifiable = edge.target in graph.states and graph.states[edge.target].signs
+        if edge.target == goal:
+            return not (recovering and edge.dangerous)
+        return bool(verifiable) and not edge.dangerous
+
+    def harmless(edge: Edge) -> bool:
+        return permitted(edge) and not (edge.suspect or edge.dangerous)
+
+    def cost(edge: Edge) -> float:
+        return expected_seconds(edge.action) + _FAILURE_S * failed.get(edge, 0)
+
+    has_harmless_way = _search(graph, source, goal, harmless, cost) is not None
+    allowed = harmless if recovering or has_harmless_way else permitted
+
+    def usable(edge: Edge) -> bool:
+        return allowed(edge) and failed.get(edge, 0) < (1 if edge.dangerous else max_tries)
+
+    return _search(graph, source, goal, usable, cost)
+
+
+def _search(
+    graph: Graph,
+    source: str,
+    goal: str,
+    usable: Callable[[Edge], bool],
+    cost: Callable[[Edge], float],
+) -> list[Edge] | None:
+    order = count()
+    queue: list[tuple[float, int, str, Edge | None]] = [(0.0, next(order), source, None)]
+    came_by: dict[str, Edge | None] = {}
+    while queue and goal not in came_by:
+        seconds, _, state, last = heapq.heappop(queue)
+        if state in came_by:
+            continue
+        came_by[state] = last
+        for edge in graph.edges.get(state, ()):
+            if edge.target not in came_by and usable(edge):
+                heapq.heappush(queue, (seconds + cost(edge), next(order), edge.target, edge))
+    if goal not in came_by:
+        return None
+    route = []
+    while step := came_by[goal]:
+        route.append(step)
+        goal = step.source
+    return route[::-1]

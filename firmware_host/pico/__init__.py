@@ -1,0 +1,1 @@
+"""CircuitPython firmware that makes a Raspberry Pi Pico a bridge."""

@@ -1,0 +1,185 @@
+"""MJPEG over HTTP, as uStreamer and PiKVM send it, and as less careful servers do."""
+
+import base64
+import http.client
+import re
+import ssl
+import time
+from collections import deque
+from urllib.parse import SplitResult, unquote, urljoin, urlsplit
+
+from rig.capture.source import Device, DeviceError
+from rig.core.errors import InvalidInputError
+from rig.core.frames import Frame, JpegFrame
+
+SILENCE_S = 2.4
+
+_START = b"\xff\xd8\xff"
+_END = b"\xff\xd9"
+_START_OR_END = re.compile(b"\xff[\xd8\xd9]")
+_START_OF_SCAN = 0xDA
+_LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,8})", re.IGNORECASE)
+_PART_HEADER_BYTES = 1024
+_MAX_FRAME_BYTES = 16 * 2**20
+_REDIRECTS = 3
+
+
+class JpegSplitter:
+    """Cuts a stream into JPEGs by their own markers, since servers get boundaries wrong.
+
+    A part's Content-Length only saves the search, for as long as it proves right. A frame that was
+    cut short comes out as it is, to be counted as bad.
+    """
+
+    def __init__(self) -> None:
+        self._buffer = bytearray()
+        self._trusts_lengths = True
+        self._searched = 0
+
+    def feed(self, data: bytes) -> list[bytes]:
+        buffer = self._buffer
+        buffer += data
+        frames: list[bytes] = []
+        while (start := buffer.find(_START)) >= 0:
+            end = self._stated_end(start) or self._found_end(start)
+            if end is None or end > len(buffer):
+                if len(buffer) <= _MAX_FRAME_BYTES:
+                    return frames
+                end = len(buffer)
+            frames.append(bytes(memoryview(buffer)[start:end]))
+            del buffer[:end]
+            self._searched = 0
+        del buffer[:-_PART_HEADER_BYTES]
+        return frames
+
+    def _stated_end(self, start: int) -> int | None:
+        lengths = _LENGTH.findall(self._buffer[max(start - _PART_HEADER_BYTES, 0) : start])
+        if not lengths or not self._trusts_lengths:
+            return None
+        end = start + int(lengths[-1])
+        if end > len(self._buffer):
+            # A length that overshoots would hold this frame back until later ones arrive.
+            return None if _END in self._buffer[-_PART_HEADER_BYTES // 8 :] else end
+        self._trusts_lengths = end > start + 2 and self._buffer[end - 2 : end] == _END
+        return end if self._trusts_lengths else None
+
+    def _found_end(self, start: int) -> int | None:
+        buffer, at = self._buffer, start + 2
+        # Step over the header's segments, which may hold a whole thumbnail.
+        while at + 4 <= len(buffer) and buffer[at] == 0xFF:
+            marker = buffer[at + 1]
+            if marker in (_START_OF_SCAN, _START[1], _END[1]):
+                break
+            at += 1 if marker == 0xFF else 2 + int.from_bytes(buffer[at + 2 : at + 4])
+        if at + 4 > len(buffer):
+            return None
+        found = _START_OR_END.search(buffer, max(at, self._searched))
+        if found is None:
+            self._searched = len(buffer) - 1
+            return None
+        return found.end() if found.group() == _END else found.start()
+
+
+def parse_url(url: str) -> SplitResult:
+    try:
+        parts = urlsplit(url)
+        if parts.hostname and parts.port != 0 and re.fullmatch(r"[!-~]+", url):
+            return parts
+    except ValueError:
+        pass
+    shown = re.sub(r"//.*@", "//", url)
+    raise InvalidInputError(f"{shown!r} is not a URL like http://host:8080/stream.")
+
+
+def public_name(url: SplitResult) -> str:
+    """Without the password or a query, which may hold a token."""
+    return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
+
+
+class MjpegStream(Device):
+    """Connects directly: a proxy set for the internet would not reach a server on the LAN."""
+
+    format = "MJPEG"
+
+    def __init__(self, url: SplitResult, *, verify_tls: bool) -> None:
+        self.name = public_name(url)
+        self._splitter = JpegSplitter()
+        self._ready: deque[bytes] = deque()
+        self._data = b""
+        self._connection = _connection(url, verify_tls)
+        try:
+            self._response = self._request(url)
+        except (OSError, http.client.HTTPException) as error:
+            self._connection.close()
+            untrusted = isinstance(error, ssl.SSLCertVerificationError)
+            raise DeviceError(
+                f"Cannot reach {self.name}: {error}.",
+                "For a self-signed certificate, set capture.verify_tls to false."
+                if untrusted
+                else "Check the address, and that the streamer is running.",
+            ) from error
+
+    def grab(self) -> float:
+        deadline = time.monotonic() + 2 * SILENCE_S
+        while not self._ready:
+            try:
+                data = self._response.read1(2**18)
+            except (OSError, http.client.HTTPException) as error:
+                raise self._stopped(str(error)) from error
+            if not data:
+                raise self._stopped("the server closed the stream")
+            self._ready.extend(self._splitter.feed(data))
+            if not self._ready and time.monotonic() > deadline:
+                raise self._stopped("what it sends is not MJPEG")
+        self._data = self._ready.popleft()
+        return 0.0
+
+    def retrieve(self, time: float) -> tuple[Frame, int]:
+        return JpegFrame(time, self._data), len(self._data)
+
+    def close(self) -> None:
+        self._response.close()
+        self._connection.close()
+
+    def _request(self, url: SplitResult) -> http.client.HTTPResponse:
+        headers = {}
+        if url.username is not None:
+            login = f"{unquote(url.username)}:{unquote(url.password or '')}"
+            headers["Authorization"] = f"Basic {base64.b64encode(login.encode()).decode()}"
+        origin = url.scheme, url.hostname, url.port
+        for _ in range(_REDIRECTS + 1):
+            target = (url.path or "/") + (f"?{url.query}" if url.query else "")
+            self._connection.request("GET", target, headers=headers)
+            response = self._connection.getresponse()
+            if response.status == 200 and "html" not in response.getheader("Content-Type", ""):
+                return response
+            response.close()
+            self._connection.close()
+            url = urlsplit(urljoin(url.geturl(), response.getheader("Location", "")))
+            if response.status // 100 != 3 or (url.scheme, url.hostname, url.port) != origin:
+                break
+        raise self._refused(response)
+
+    def _refused(self, response: http.client.HTTPResponse) -> DeviceError:
+        seen = "a web page" if response.status == 200 else f"{response.status} {response.reason}"
+        return DeviceError(
+            f"{self.name} answers with {seen}, not video.",
+            "Give the login in the URL, as http://user:password@host/stream."
+            if response.status in (401, 403)
+            else "Give the stream's own address, which on uStreamer ends in /stream.",
+        )
+
+    def _stopped(self, why: str) -> DeviceError:
+        return DeviceError(
+            f"No frames are coming from {self.name}: {why}.", "Check the streamer and the network."
+        )
+
+
+def _connection(url: SplitResult, verify_tls: bool) -> http.client.HTTPConnection:
+    host = url.hostname or ""
+    if url.scheme == "http":
+        return http.client.HTTPConnection(host, url.port or 80, timeout=SILENCE_S)
+    context = ssl.create_default_context()
+    if not verify_tls:
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return http.client.HTTPSConnection(host, url.port or 443, timeout=SILENCE_S, context=context)

@@ -53,7 +53,7 @@ class TuxRacer(XDesktop):
 def screen_in(image: Image) -> str | None:
     """Judged by where the game draws frames, arrows and its logo."""
     ink = image[:, :, 2] > 230  # White or yellow; the sky and the snow have far less red.
-    orange = ink & (image[:, :, 0] < 130)
+    orange = (image[:, :, 2] > 200) & (image[:, :, 0] < 150)
     if orange[_LARGE_LOGO.slices].mean() > 0.15:
         return "main"
     if orange[_SMALL_LOGO.slices].mean() < 0.15:

@@ -89,6 +89,9 @@ class Graph:
             raise InvalidInputError(f"{self.name} has no job '{name}'; {suggestion(name, jobs)}")
         return name or next(iter(jobs))
 
+    def is_loading(self, name: str | None) -> bool:
+        return name in self.states and self.states[name or ""].loading
+
     def actions(self) -> Iterator[tuple[Location, Action]]:
         """Every simple action in the file, with the place of the action that it is part of."""
         found: list[tuple[Location, Action | None]] = [

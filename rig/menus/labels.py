@@ -16,7 +16,7 @@ from rig.core.text import TextElement, Word
 from rig.menus.fields import region_box
 
 _SYMBOLS = str.maketrans("\u2202\xd7\u20ac", "axe")
-_LOOK_ALIKES = str.maketrans("01i\u03b1\u03bf\u0430\u0435\u043e\u0440\u0441\u0445", "ollaoaeopcx")
+_LOOK_ALIKES = str.maketrans("01ih\u03b1\u03bf\u0430\u0435\u043e\u0440\u0441\u0445", "ollnaoaeopcx")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"\d+(?:[.,]\d+)+|[{_UNSPACED}]|(?:(?![{_UNSPACED}])[^\W_])+")
 _KEY_GLYPH = re.compile(
@@ -25,6 +25,7 @@ _KEY_GLYPH = re.compile(
 )
 _RUN_TOGETHER = re.compile(r"(?<=[A-Za-z][a-z]{2})(?=[A-Z][a-z]{2})")
 _MAX_LETTERS = 120
+_ROUNDED_FROM = 4
 _MIN_FUZZY_WORD, _ONE_EDIT_FROM, _TWO_EDITS_FROM, _GLUED_FROM = 5, 6, 16, 9
 
 
@@ -36,6 +37,12 @@ class Hit(NamedTuple):
     last: bool
     """Whether the words begin the line, and whether they end it."""
     edits: int = 0
+
+    @property
+    def text(self) -> str:
+        """The words as they were read."""
+        words = (word.text for word in words_of(self.line) if self.box.contains(word.box.centre))
+        return " ".join(words) or self.line.text
 
     @property
     def whole(self) -> bool:
@@ -119,8 +126,8 @@ class ScreenText:
         return dict(runs)
 
     @cached_property
-    def _run_keys(self) -> list[str]:
-        return list(self._runs)
+    def _rounded_runs(self) -> dict[str, str]:
+        return {run: _rounded(run) for run in self._runs}
 
     @cached_property
     def _joined(self) -> dict[str, list[Hit]]:
@@ -141,26 +148,35 @@ class ScreenText:
 
     def _misread(self, label: str) -> Iterator[Hit]:
         key = key_of(label)
-        limit = (len(key) >= _ONE_EDIT_FROM) + (len(key) >= _TWO_EDITS_FROM)
-        if not limit:
+        if len(key) < _ROUNDED_FROM:
             return
+        limit = (len(key) >= _ONE_EDIT_FROM) + (len(key) >= _TWO_EDITS_FROM)
         near = process.extract(
-            key, self._run_keys, scorer=Levenshtein.distance, score_cutoff=limit, limit=None
+            _rounded(key),
+            self._rounded_runs,
+            scorer=Levenshtein.distance,
+            score_cutoff=limit,
+            limit=None,
         )
         lines: list[TextElement] = []
-        for run, edits, _ in near:
-            if not edits or run in self._known or not _could_be_misread(label, run):
+        for _, edits, run in near:
+            if run == key or run in self._known or (edits and not _could_be_misread(label, run)):
                 continue
             for hit in self._runs[run]:
                 # "Control Scheme" is not a clipped "Controls".
                 if hit.line not in lines and (hit.whole or run not in key):
                     lines.append(hit.line)
-                    yield hit._replace(edits=int(edits))
+                    yield hit._replace(edits=1 + int(edits))
+
+
+def _rounded(key: str) -> str:
+    """Rounded fonts make a and o alike, however often they occur in a label."""
+    return key.replace("a", "o")
 
 
 def _could_be_misread(label: str, run: str) -> bool:
     """Short words and numbers carry too much meaning per letter to be wrong at all."""
-    key = key_of(label)
+    key, run = _rounded(key_of(label)), _rounded(run)
     if key in run:
         return len(key) >= _GLUED_FROM and run[1:] == key
     loose = [len(word) >= _MIN_FUZZY_WORD for word in keys_of(label) for _ in word]

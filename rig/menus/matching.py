@@ -23,7 +23,7 @@ class Match:
     hits: list[Box] = field(default_factory=list)
     """Where the state's identifiers are."""
     certain: bool = False
-    """Every identifier was seen, and one label hidden by the pointer would not change the answer."""
+    """Every identifier was seen, and a label under the pointer could not change the answer."""
 
 
 class Score(NamedTuple):

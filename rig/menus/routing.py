@@ -33,11 +33,10 @@ def find_route(
     *,
     failures: Mapping[Edge, int] | None = None,
     max_tries: int = 1,
-    recovering: bool = False,
 ) -> list[Edge] | None:
     """The edges to take, or None if there is no way.
 
-    A dangerous edge can only be the last, is not tried twice, and has no part in recovery. Edges
+    A dangerous edge can only be the last, and is not tried twice. Edges
     that merely sound dangerous are used only where the graph offers no way without them.
     """
     failed = failures or {}
@@ -45,7 +44,7 @@ def find_route(
     def permitted(edge: Edge) -> bool:
         verifiable = edge.target in graph.states and graph.states[edge.target].signs
         if edge.target == goal:
-            return not (recovering and edge.dangerous)
+            return True
         return bool(verifiable) and not edge.dangerous
 
     def harmless(edge: Edge) -> bool:
@@ -55,7 +54,7 @@ def find_route(
         return expected_seconds(edge.action) + _FAILURE_S * failed.get(edge, 0)
 
     has_harmless_way = _search(graph, source, goal, harmless, cost) is not None
-    allowed = harmless if recovering or has_harmless_way else permitted
+    allowed = harmless if has_harmless_way else permitted
 
     def usable(edge: Edge) -> bool:
         return allowed(edge) and failed.get(edge, 0) < (1 if edge.dangerous else max_tries)

@@ -95,7 +95,7 @@ class Action(Node):
     """The screen to wait for."""
     duration: Seconds | None = None
     """A fixed time to wait."""
-    actions: list["Action"] = []
+    actions: list["Action"] = Field(default_factory=list)
     expected_delay: Seconds | None = None
     """About how long the game takes to respond. It guides routing and patience."""
     timeout: Seconds | None = None
@@ -152,7 +152,7 @@ def _bare_text(value: Any) -> Any:
 class Screen(Node):
     identifiers: list[
         Annotated[Identifier, BeforeValidator(_bare_text, json_schema_input_type=Identifier | str)]
-    ] = []
+    ] = Field(default_factory=list)
     min_matches: Count | None = None
     """How many identifiers must be seen. By default, half of those that are not forbidden."""
     description: Text = ""
@@ -178,7 +178,7 @@ class Screen(Node):
 class State(Screen):
     """One screen of the game, and the ways out of it."""
 
-    transitions: dict[str, Action] = {}
+    transitions: dict[str, Action] = Field(default_factory=dict)
     """The action that leads to each other state."""
     back_to: Text | None = None
     back_action: Action | None = None
@@ -233,7 +233,7 @@ class Job(Node):
     """The state whose transition to `running` starts it."""
     running: Text
     results: Text
-    read: dict[str, Reading] = {}
+    read: dict[str, Reading] = Field(default_factory=dict)
     """The numbers to read, by name."""
     timeout: Seconds = 900
     """The longest that one run may take."""
@@ -255,8 +255,8 @@ class GraphFile(Node):
     launch: Action | None = None
     """Starts the game from the desktop, when a job finds none of its screens."""
     states: Annotated[dict[str, State], Field(min_length=1)]
-    popups: dict[str, Popup] = {}
-    jobs: dict[str, Job] = {}
+    popups: dict[str, Popup] = Field(default_factory=dict)
+    jobs: dict[str, Job] = Field(default_factory=dict)
 
 
 def json_schema() -> dict[str, Any]:

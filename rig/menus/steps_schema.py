@@ -82,7 +82,6 @@ class StepAction(Lenient):
     dest_x: float | None = None
     dest_y: float | None = None
     steps: Count = 20
-    move_duration: Seconds = 0.5
     click_delay: Seconds = 0.1
     key: str = ""
     keys: Annotated[list[str], BeforeValidator(listed)] = []

@@ -1,0 +1,83 @@
+"""One run of a game's benchmark: get there, start it, keep still, read the numbers."""
+
+from rig.core.outcome import Outcome
+from rig.core.ports import Ports
+from rig.menus.errors import NavigationError
+from rig.menus.eyes import Sight
+from rig.menus.graph import Graph
+from rig.menus.memory import ScreenMemory
+from rig.menus.navigator import Navigator
+from rig.menus.numbers import read_numbers
+from rig.menus.results import Row
+from rig.menus.settings import MenuSettings
+
+_READINGS = 4
+_BETWEEN_READINGS_S = 0.7
+_ABANDONED_S = 10.0
+
+
+class Benchmark:
+    def __init__(
+        self, ports: Ports, graph: Graph, job: str, settings: MenuSettings, memory: ScreenMemory
+    ) -> None:
+        self._navigator = Navigator(ports, graph, settings, memory)
+        self.eyes = self._navigator.eyes
+        self._ports = ports
+        self._graph = graph
+        self._job = graph.file.jobs[job]
+        self._game_is_up = False
+
+    def run_once(self) -> tuple[Row, Sight]:
+        """The numbers and the screen they were read from. Raises JobError."""
+        job = self._job
+        if not self._game_is_up:
+            self._navigator.launch_if_absent()
+        self._game_is_up = False
+        sight = self._navigator.start(job.start, job.running, job.results)
+        if sight.state != job.running:
+            message = f"'{job.results}' came without '{job.running}', so it may show an old run."
+            raise NavigationError(message, job.running, sight.state, sight.frame)
+        self._game_is_up = True
+        return self._read(self._await_results())
+
+    def finish(self) -> None:
+        if self._job.finish:
+            self._navigator.goto(self._job.finish)
+
+    def _await_results(self) -> Sight:
+        job, clock = self._job, self._ports.clock
+        self.eyes.expected = {job.running, job.results}
+        deadline, in_run_at = clock.now() + job.timeout, clock.now()
+        for sight in self.eyes.watch():
+            if sight.state == job.results:
+                return self.eyes.report(sight)
+            in_menus = sight.state in self._graph.states and sight.state != job.running
+            if not in_menus or self._graph.is_loading(sight.state):
+                in_run_at = clock.now()
+            if clock.now() > deadline or clock.now() - in_run_at > _ABANDONED_S:
+                break
+        self.eyes.report(sight)
+        why = f"after {job.timeout:.0f} s" if clock.now() > deadline else "once the run had ended"
+        message = f"Expected '{job.results}' but saw {sight} {why}."
+        outcome = Outcome.NO_SIGNAL if sight.lost else Outcome.NOT_REACHED
+        raise NavigationError(message, job.results, sight.state, sight.frame, outcome)
+
+    def _read(self, sight: Sight) -> tuple[Row, Sight]:
+        """A number counts once two frames in a row agree on it: results often count up."""
+        values: Row = dict.fromkeys(self._job.read)
+        previous: Row = {}
+        for _ in range(_READINGS if values else 0):
+            now = self.eyes.look(afresh=True)
+            if now.frame and now.state == self._job.results:
+                seen = read_numbers(self._job.read, now.frame.image(), self._ports.reader, now.text)
+                values = {
+                    name: values[name] if n is None else n if n == previous.get(name) else None
+                    for name, n in seen.items()
+                }
+                previous, sight = seen, now
+            if None not in values.values():
+                break
+            self.eyes.pause(_BETWEEN_READINGS_S)
+        if missing := [name for name, value in values.items() if value is None]:
+            self._ports.emit("warning", message=f"Could not read {', '.join(missing)}.")
+        return values, sight

@@ -1,0 +1,108 @@
+"""The keyboard and pointer, in frame pixels, with holds that can be cancelled."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from math import cos, sin, tau
+
+from firmware_host.keys import split_chord
+from rig.core.errors import JobError
+from rig.core.geometry import Box, Point, Size
+from rig.core.outcome import Outcome
+from rig.core.ports import Button, Ports
+from rig.core.text import TextElement
+from rig.menus.eyes import Eyes, Sight
+from rig.menus.settings import MenuSettings
+
+_POINTER_SIDE = 1 / 11
+"""Of the screen's height: games draw pointers several times the size of the desktop's."""
+_GAP_S = 0.1
+_TYPED_AT_ONCE = 16
+
+
+class Controls:
+    """Every call raises JobError if the link fails, having asked for everything to be released."""
+
+    def __init__(self, ports: Ports, eyes: Eyes, settings: MenuSettings) -> None:
+        self._ports = ports
+        self._eyes = eyes
+        self._hold_s = settings.hold_s
+
+    def press(self, chord: str, hold_s: float | None = None) -> None:
+        with self._sending():
+            self._ports.input.tap(split_chord(chord), hold_s=hold_s or self._hold_s)
+
+    def type_text(self, text: str, gap_s: float | None = None) -> None:
+        for at in range(0, len(text), _TYPED_AT_ONCE):
+            with self._sending():
+                self._ports.input.type_text(text[at : at + _TYPED_AT_ONCE], gap_s=gap_s)
+
+    def move(self, point: Point, size: Size) -> None:
+        x, y = (min(max(part, 0.0), 1.0) for part in self._ports.screen.to_screen(point, size))
+        with self._sending():
+            self._ports.input.move(x, y)
+        self._eyes.pointer = point
+
+    def click(self, button: Button = "left", count: int = 1, hold_s: float | None = None) -> None:
+        for _ in range(count):
+            with self._sending():
+                self._ports.input.click(button, hold_s=hold_s or self._hold_s)
+            # A game that polls may read the pointer's place a frame after the button.
+            self._eyes.pause(_GAP_S / 2 if count > 1 else _GAP_S)
+
+    def drag(self, path: Sequence[Point], size: Size, button: Button, seconds: float) -> None:
+        with self._sending():
+            self._ports.input.button_down(button)
+            for point in path:
+                self._eyes.pause(min(seconds / len(path), 0.2))
+                self.move(point, size)
+            self._ports.input.button_up(button)
+
+    def scroll(self, direction: str, notches: int) -> None:
+        with self._sending():
+            self._ports.input.scroll(notches if direction == "up" else -notches)
+
+    def hides_text(self, sight: Sight) -> bool:
+        pointer = self._eyes.pointer
+        return pointer is not None and _covers(pointer, sight.elements, sight.text.size)
+
+    def step_aside(self, sight: Sight, *, far: bool = False) -> None:
+        """Move the pointer to the nearest place that has no text.
+
+        A corner could lie outside the game's window, and take the keyboard's focus with it.
+        """
+        width, height = size = sight.text.size
+        x, y = self._eyes.pointer or (width * 0.6, height * 0.6)
+        step = height * _POINTER_SIDE
+        ring = (
+            (x + n * step * cos(turn * tau / 8), y + n * step * sin(turn * tau / 8))
+            for n in range(3 if far else 1, 12)
+            for turn in (0, 4, 1, 3, 7, 5, 2, 6)
+        )
+        inside = Box(0, 0, width, height).grown(-width // 30, -height // 15)
+        free = (p for p in ring if inside.contains(p) and not _covers(p, sight.elements, size))
+        self.move(next(free, (width * 0.96, height * 0.5)), size)
+
+    @contextmanager
+    def _sending(self) -> Iterator[None]:
+        self._ports.check_cancelled()
+        try:
+            yield
+        except BaseException as error:
+            with suppress(ConnectionError):
+                self._ports.input.release_all()
+            if isinstance(error, ConnectionError):
+                raise JobError(Outcome.HID_LOST, str(error)) from error
+            raise
+        finally:
+            self._eyes.acted()
+
+
+def _covers(pointer: Point, lines: Sequence[TextElement], size: Size) -> bool:
+    """Pointers hang down and to the right of their tip. The margin is for a half-hidden word."""
+    side = round(size[1] * _POINTER_SIDE)
+    area = Box(round(pointer[0]), round(pointer[1]), side, side).grown(side // 4, side // 8)
+    return any(
+        line.box.x < area.right and area.x < line.box.right
+        and line.box.y < area.bottom and area.y < line.box.bottom
+        for line in lines
+    )  # fmt: skip

@@ -1,0 +1,232 @@
+"""Looking at the game: fresh frames in, recognised screens out."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from rig.capture.health import blank_reason
+from rig.core.errors import BadFrameError
+from rig.core.frames import Frame, Image
+from rig.core.geometry import Point
+from rig.core.ports import Ports
+from rig.core.text import TextElement
+from rig.menus.graph import Graph
+from rig.menus.labels import ScreenText
+from rig.menus.matching import Match, Matcher
+from rig.menus.memory import Memo, ScreenMemory
+from rig.menus.pictures import Picture
+
+_FRAME_WAIT_S = 1.0
+_SETTLE_GAP_S = 0.08
+_RESTLESS_S = 1.0
+"""A screen that still moves after this long always will: take it as it is."""
+_SLOWEST_POLL_S = 1.0
+_NO_SIGNAL_LABELS = ("No Signal", "No Input", "No HDMI Signal", "Signal Lost")
+
+
+@dataclass(frozen=True)
+class Sight:
+    """One look. If `lost` gives a reason, there is no picture to act on."""
+
+    frame: Frame | None
+    text: ScreenText = field(default_factory=lambda: ScreenText([], (1, 1)))
+    match: Match = field(default_factory=Match)
+    lost: str | None = None
+    cached: bool = False
+    picture: Picture | None = None
+    memo: Memo | None = None
+
+    @property
+    def state(self) -> str | None:
+        return self.match.state
+
+    @property
+    def elements(self) -> Sequence[TextElement]:
+        return self.text.elements
+
+    def __str__(self) -> str:
+        if self.lost:
+            return f"no picture ({self.lost})"
+        if self.state:
+            return f"'{self.state}'"
+        if self.match.candidates:
+            return f"a screen that fits {' and '.join(self.match.candidates[:2])} equally"
+        texts = ", ".join(repr(line.text) for line in self.elements[:6])
+        return f"an unknown screen with {texts or 'no text'}"
+
+
+class _Glance(NamedTuple):
+    frame: Frame
+    picture: Picture
+    image: Callable[[], Image]
+
+
+class Eyes:
+    """`expected` names the weak states that may be showing. `pointer` is in frame pixels."""
+
+    def __init__(self, ports: Ports, graph: Graph | None, memory: ScreenMemory) -> None:
+        self.expected: Collection[str] = ()
+        self.pointer: Point | None = None
+        self.last = Sight(None, lost="no frame yet")
+        self._ports = ports
+        self._memory = memory
+        self._matcher = Matcher(graph) if graph else None
+        self._known = self._matcher.known if self._matcher else set()
+        self._lone_letters = any(len(key) == 1 for key in self._known)
+        signs = [sign for s in graph.screens.values() for sign in s.identifiers] if graph else []
+        self._needs_pixels = any(sign.colour or sign.image for sign in signs)
+        self._fresh_from = float("-inf")
+
+    def acted(self) -> None:
+        """From now on, skip frames that may have left the PC before this moment."""
+        self._fresh_from = self._ports.clock.now() + self._ports.capture_delay_s
+
+    def pause(self, seconds: float) -> None:
+        clock = self._ports.clock
+        end = clock.now() + seconds
+        while (left := end - clock.now()) > 1e-6:
+            self._ports.check_cancelled()
+            clock.sleep(min(left, 0.1))
+
+    def look(self, *, afresh: bool = False) -> Sight:
+        """The newest frame. With `afresh` it is read in full, whatever is remembered."""
+        glance = self._glance()
+        self.last = glance if isinstance(glance, Sight) else self._read(glance, afresh)
+        return self.last
+
+    def watch(self) -> Iterator[Sight]:
+        """Settled sights, without end, and less often the longer nothing changes."""
+        clock = self._ports.clock
+        before, since, moving_since = self._look_when_calm(), clock.now(), clock.now()
+        while True:
+            self.pause(min(max(_SETTLE_GAP_S, (clock.now() - since) / 3), _SLOWEST_POLL_S))
+            sight = self._look_when_calm()
+            same = (sight.state, bool(sight.lost)) == (before.state, bool(before.lost))
+            if not same:
+                since = clock.now()
+            restless = clock.now() - moving_since > (_RESTLESS_S if same else 5 * _RESTLESS_S)
+            if restless or (same and _is_still(sight, before)):
+                moving_since = clock.now()
+                if sight.state and sight.memo:
+                    self._memory.keep(sight.memo)
+                yield sight
+            before = sight
+
+    def settled(self) -> Sight:
+        return next(self.watch())
+
+    def await_change(self, before: Sight, timeout_s: float) -> None:
+        """Return once the picture differs from `before` in its text's places, or time is up."""
+        deadline = self._ports.clock.now() + timeout_s
+        boxes = [line.box for line in before.elements]
+        while before.picture and self._ports.clock.now() < deadline:
+            glance = self._glance()
+            if isinstance(glance, Sight) or not glance.picture.is_still(before.picture, boxes):
+                return
+            self.pause(_SETTLE_GAP_S)
+
+    def judge(self, frame: Frame, elements: Sequence[TextElement]) -> Match:
+        return self._match(frame, elements, frame.image)
+
+    def report(self, sight: Sight) -> Sight:
+        """Put a look that a decision rests on into the timeline."""
+        self._ports.emit(
+            "look",
+            sight.frame,
+            message=f"Saw {sight}.",
+            state=sight.state,
+            elements=[{"text": line.text, "box": list(line.box)} for line in sight.elements],
+            size=list(sight.text.size),
+            cached=sight.cached,
+            lost=sight.lost,
+        )
+        return sight
+
+    def _look_when_calm(self) -> Sight:
+        """Full OCR is too slow to spend on a picture that is still sliding or fading in."""
+        deadline = self._ports.clock.now() + _RESTLESS_S
+        before = self.last.picture
+        while not isinstance(glance := self._glance(), Sight):
+            if sight := self._recall(glance):
+                break
+            if self._ports.clock.now() > deadline or (
+                before and glance.picture.is_still(before, [])
+            ):
+                sight = self._read(glance, afresh=True)
+                break
+            before = glance.picture
+            self.pause(_SETTLE_GAP_S)
+        else:
+            sight = glance
+        self.last = sight
+        return sight
+
+    def _glance(self) -> _Glance | Sight:
+        """A fresh frame or, if there is none worth reading, the Sight that says why."""
+        ports = self._ports
+        self.pause(self._fresh_from - ports.clock.now())
+        deadline = ports.clock.now() + _FRAME_WAIT_S
+        while True:
+            ports.check_cancelled()
+            frame = ports.frames.latest(max(0.0, deadline - ports.clock.now()))
+            if frame is not None and frame.time >= self._fresh_from:
+                try:
+                    return _glance_at(frame)
+                except BadFrameError:
+                    pass
+            if frame is None or ports.clock.now() >= deadline:
+                return Sight(None, lost="no frames are arriving")
+
+    def _read(self, glance: _Glance, afresh: bool) -> Sight:
+        if not afresh and (sight := self._recall(glance)):
+            return sight
+        elements = self._ports.reader.read(glance.image())
+        return self._sight(glance, elements, self._memory.note(glance.picture, elements), False)
+
+    def _recall(self, glance: _Glance) -> Sight | None:
+        recalled = self._memory.recall(
+            glance.picture,
+            lambda boxes: self._ports.reader.read_boxes(glance.image(), boxes),
+            pointer=self.pointer,
+            lone_letters=self._lone_letters,
+        )
+        return recalled and self._sight(glance, recalled.elements, recalled.memo, True)
+
+    def reread(self, sight: Sight) -> Sight:
+        """A full reading in place of a remembered one, which may have missed something."""
+        if sight.memo:
+            self._memory.forget(sight.memo)
+        return self.look(afresh=True)
+
+    def _sight(self, glance: _Glance, lines: list[TextElement], memo: Memo, cached: bool) -> Sight:
+        text = ScreenText(lines, glance.frame.size, self._known)
+        match = self._match(glance.frame, lines, glance.image)
+        if match.state is None and len(lines) <= 4 and text.find_any(_NO_SIGNAL_LABELS):
+            return Sight(glance.frame, lost="the capture device shows 'no signal'")
+        return Sight(glance.frame, text, match, None, cached, glance.picture, memo)
+
+    def _match(
+        self, frame: Frame, lines: Sequence[TextElement], image: Callable[[], Image]
+    ) -> Match:
+        if self._matcher is None:
+            return Match()
+        pixels = image() if self._needs_pixels else None
+        return self._matcher.match(lines, frame.size, pixels, self.expected)
+
+
+def _glance_at(frame: Frame) -> _Glance | Sight:
+    picture, pixels = Picture.of(frame)
+    reason = blank_reason(pixels)
+    # One line of small print on black is a title screen, however blank it is on average.
+    if reason and not picture.has_writing():
+        return Sight(frame, lost=reason)
+    return _Glance(
+        frame, picture, cache(frame.image) if pixels.shape[1] < frame.size[0] else lambda: pixels
+    )
+
+
+def _is_still(sight: Sight, before: Sight) -> bool:
+    if sight.picture is None or before.picture is None:
+        return True
+    return sight.picture.is_still(before.picture, sight.match.hits)

@@ -1,0 +1,103 @@
+"""A game's menus as a state machine, for use from Python."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from rig.core.errors import InvalidInputError
+from rig.core.ports import Ports
+from rig.menus.errors import NavigationError
+from rig.menus.graph import Graph
+from rig.menus.jobs import MenuJobs
+from rig.menus.library import load_graph
+from rig.menus.matching import Matcher
+from rig.menus.parsed import elements_of
+from rig.menus.routing import find_route
+from rig.menus.schema import ESCAPE, State
+from rig.menus.settings import MenuSettings
+
+__all__ = ["GameMenuFSM", "MenuState", "NavigationError"]
+
+
+@dataclass
+class MenuState:
+    """A state in the plain shapes of its file."""
+
+    name: str
+    identifiers: list[dict[str, Any]] = field(default_factory=list)
+    transitions: dict[str, dict[str, Any]] = field(default_factory=dict)
+    back_to: str | None = None
+    back_action: dict[str, Any] | None = None
+
+
+class GameMenuFSM:
+    """Only `navigate_to` needs `ports`. `states` is a copy of what the file says."""
+
+    def __init__(
+        self, game_name: str, ports: Ports | None = None, settings: MenuSettings | None = None
+    ) -> None:
+        self.game_name = game_name
+        self.states: dict[str, MenuState] = {}
+        self.current_state: str | None = None
+        self.last_error: NavigationError | None = None
+        self._jobs = MenuJobs(ports, settings) if ports else None
+        self._loaded: Graph | None = None
+
+    def load_from_yaml(self, path: str | Path) -> None:
+        """Raises InvalidInputError, naming file and line, and then keeps the graph it had."""
+        self._loaded = load_graph(Path(path))
+        self.states = {name: _plain(name, state) for name, state in self._loaded.states.items()}
+        if self.current_state not in self.states:
+            self.current_state = None
+
+    def detect_current_state(self, parsed_screen: Any) -> str | None:
+        """The best match, which becomes `current_state`. None if there is none, or a tie.
+
+        A parsed screen has no pixels, so colour and image identifiers are not found in it.
+        """
+        elements, size = elements_of(parsed_screen)
+        self.current_state = self._loaded and Matcher(self._loaded).match(elements, size).state
+        return self.current_state
+
+    def get_path_to(self, target_state: str) -> list[tuple[str, dict[str, Any]]]:
+        """The quickest route from `current_state`: each state in turn, with the action into it.
+
+        Empty if already there. Raises NavigationError if there is no route.
+        """
+        source, graph = self.current_state, self._graph(target_state)
+        if source is None:
+            raise NavigationError("The current state is unknown: detect it first.", target_state)
+        route = find_route(graph, source, target_state)
+        if route is None:
+            message = f"{graph.name} has no safe route from '{source}' to '{target_state}'."
+            raise NavigationError(message, target_state, source)
+        return [(edge.target, edge.action.plain()) for edge in route]
+
+    def navigate_to(self, target_state: str) -> bool:
+        """True once the state is seen on the screen. Otherwise `last_error` says why not."""
+        try:
+            graph = self._graph(target_state)
+            graph.require_state(target_state)
+            if self._jobs is None:
+                raise InvalidInputError("There is no screen to look at: give GameMenuFSM ports.")
+        except (InvalidInputError, NavigationError) as error:
+            self.last_error = NavigationError(str(error), target_state, self.current_state)
+            return False
+        result = self._jobs.goto(graph, target_state)
+        self.current_state, self.last_error = result.state, result.error
+        return result.reached
+
+    def _graph(self, target_state: str) -> Graph:
+        if self._loaded is None:
+            raise NavigationError("No graph is loaded: call load_from_yaml.", target_state)
+        return self._loaded
+
+
+def _plain(name: str, state: State) -> MenuState:
+    return MenuState(
+        name,
+        [identifier.plain() for identifier in state.identifiers],
+        {target: action.plain() for target, action in state.transitions.items()},
+        state.back_to,
+        (state.back_action or ESCAPE).plain() if state.back_to else None,
+    )

@@ -1,0 +1,131 @@
+"""Where, goto and run. Bad arguments raise InvalidInputError; after that, results say the rest."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from rig.core.errors import InvalidInputError, JobError
+from rig.core.outcome import Outcome
+from rig.core.ports import Ports
+from rig.menus.benchmark import Benchmark
+from rig.menus.errors import NavigationError
+from rig.menus.eyes import Eyes, Sight
+from rig.menus.graph import Graph
+from rig.menus.memory import ScreenMemory
+from rig.menus.navigator import Navigator
+from rig.menus.results import GotoResult, Row, RunResult, WhereResult
+from rig.menus.settings import MenuSettings
+from rig.menus.steps import StepRunner
+from rig.menus.steps_schema import Script
+
+_FIRST_FRAME_S = 5.0
+_MAX_REPEAT = 1000
+_MAX_FAILURES_IN_A_ROW = 2
+_FATAL = (Outcome.CANCELLED, Outcome.HID_LOST, Outcome.NO_SIGNAL, Outcome.VIDEO_ENDED)
+
+
+class MenuJobs:
+    """Screens that were read are remembered in `cache_dir`, if one is given."""
+
+    def __init__(
+        self, ports: Ports, settings: MenuSettings | None = None, cache_dir: Path | None = None
+    ) -> None:
+        self._ports = ports
+        self._settings = settings or MenuSettings()
+        self._cache_dir = cache_dir
+        self._memories: dict[str, ScreenMemory] = {}
+
+    def where(self, graph: Graph) -> WhereResult:
+        """Sends no input, and needs only one frame."""
+        eyes, clock = Eyes(self._ports, graph, self._memory(graph)), self._ports.clock
+        deadline = clock.now() + _FIRST_FRAME_S
+        try:
+            sight = eyes.look()
+            while sight.frame is None and clock.now() < deadline:
+                sight = eyes.look()
+        except JobError as error:
+            return WhereResult(error.outcome, str(error), graph.name)
+        if sight.state and sight.memo:
+            self._memory(graph).keep(sight.memo)
+        eyes.report(sight)
+        outcome = Outcome.NO_SIGNAL if sight.lost else Outcome.DONE
+        seen = sight.state, sight.match.candidates, list(sight.elements)
+        return WhereResult(outcome, f"Saw {sight}.", graph.name, *seen)
+
+    def goto(self, graph: Graph, state: str) -> GotoResult:
+        graph.require_state(state)
+        navigator = Navigator(self._ports, graph, self._settings, self._memory(graph))
+        try:
+            navigator.goto(state)
+        except JobError as cause:
+            last = self._keep_evidence(cause, navigator.eyes)
+            error = NavigationError(str(cause), state, last.state, last.frame, cause.outcome)
+            return GotoResult(
+                cause.outcome, str(cause), graph.name, last.state, navigator.path, error
+            )
+        return GotoResult(Outcome.DONE, f"Reached '{state}'.", graph.name, state, navigator.path)
+
+    def run(self, game: Graph | Script, job: str | None = None, repeat: int = 1) -> RunResult:
+        if not 1 <= repeat <= _MAX_REPEAT:
+            raise InvalidInputError(f"Repeat takes 1 to {_MAX_REPEAT}, not {repeat}.")
+        runner: Benchmark | StepRunner
+        if isinstance(game, Graph):
+            job = game.require_job(job)
+            runner = Benchmark(self._ports, game, job, self._settings, self._memory(game))
+        elif job is None:
+            runner = StepRunner(self._ports, game, self._settings, self._memory(game))
+        else:
+            raise InvalidInputError(f"{game.name} is a list of steps, so it has no job '{job}'.")
+        rows, errors = self._repeat(runner.run_once, runner.eyes, repeat, game=game.name, job=job)
+        message = f"{len(rows)} of {repeat} repetition{'s' * (repeat > 1)} finished."
+        failures = [{"repetition": n, "message": str(error)} for n, error in errors.items()]
+        if errors:
+            error = errors[max(errors)]
+            return RunResult(error.outcome, f"{message} {error}", game.name, job, rows, failures)
+        try:
+            if isinstance(runner, Benchmark):
+                runner.finish()
+        except JobError as error:
+            self._keep_evidence(error, runner.eyes)
+            self._ports.emit("warning", message=f"After the last run: {error}")
+        return RunResult(Outcome.DONE, message, game.name, job, rows, failures)
+
+    def _repeat(
+        self, run_once: Callable[[], tuple[Row, Sight]], eyes: Eyes, repeat: int, **names: Any
+    ) -> tuple[list[Row], dict[int, JobError]]:
+        rows: list[Row] = []
+        errors: dict[int, JobError] = {}
+        for number in range(1, repeat + 1):
+            values: Row = {}
+            try:
+                values, sight = run_once()
+                rows.append({"repetition": number, **values})
+                told = ", ".join(f"{k} {'missing' if v is None else v}" for k, v in values.items())
+            except JobError as error:
+                errors[number], sight, told = error, self._keep_evidence(error, eyes), str(error)
+            self._ports.emit(
+                "repetition",
+                sight.frame,
+                message=f"Repetition {number} of {repeat}: {told or 'finished'}",
+                repetition=number,
+                counted=number not in errors,
+                values=values,
+                **names,
+            )
+            stuck = all(number - back in errors for back in range(_MAX_FAILURES_IN_A_ROW))
+            if number in errors and (stuck or errors[number].outcome in _FATAL):
+                break
+        return rows, errors
+
+    def _keep_evidence(self, error: JobError, eyes: Eyes) -> Sight:
+        if eyes.last.frame and error.outcome is not Outcome.CANCELLED:
+            self._ports.emit("screenshot", eyes.last.frame, message=str(error))
+        return eyes.last
+
+    def _memory(self, game: Graph | Script) -> ScreenMemory:
+        if game.name not in self._memories:
+            # A name comes from a file and may hold anything, so it is not used as a path.
+            folder = hashlib.sha256(game.name.encode()).hexdigest()[:16]
+            self._memories[game.name] = ScreenMemory(self._cache_dir and self._cache_dir / folder)
+        return self._memories[game.name]

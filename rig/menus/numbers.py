@@ -1,0 +1,134 @@
+"""Reading named numbers off a results screen. One that is in any doubt is None."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from rig.core.frames import Image, size_of
+from rig.core.geometry import Box
+from rig.core.text import TextReader, Word
+from rig.menus.fields import listed, region_box
+from rig.menus.labels import ScreenText, part_of, words_of
+from rig.menus.schema import Reading
+
+_NUMBER = re.compile(r"[(=]?(-?\d[\d.,]*?)[.,;]?\s?(?:%|fps|ms|s|mb|gb|m?hz|w|pts)?\)?", re.I)
+_FILLER = re.compile(r"\W*|[(\[]\D+[)\]]\W*")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_MIN_CONFIDENCE = 0.8
+
+Number = int | float
+
+
+def parse_number(text: str) -> Number | None:
+    """`23,497` is thousands, `59,9` a decimal comma, and `2B4` nothing."""
+    match = _NUMBER.fullmatch(text.strip())
+    if match is None:
+        return None
+    digits = match[1]
+    digits = digits.replace(",", "" if _THOUSANDS.fullmatch(digits) else ".")
+    if not re.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?", digits):
+        return None
+    return float(digits) if "." in digits else int(digits)
+
+
+def read_numbers(
+    readings: Mapping[str, Reading],
+    image: Image,
+    reader: TextReader,
+    text: ScreenText | None = None,
+) -> dict[str, Number | None]:
+    """`text` spares reading the whole image again."""
+    sheet = _Sheet(image, reader, text or ScreenText(reader.read(image), size_of(image)))
+    return {name: sheet.value_of(reading) for name, reading in readings.items()}
+
+
+class _Sheet:
+    def __init__(self, image: Image, reader: TextReader, text: ScreenText) -> None:
+        self._image = image
+        self._reader = reader
+        self._text = text
+        self._words = [
+            part_of(word, *piece.span())
+            for line in text.elements
+            if line.confidence >= _MIN_CONFIDENCE
+            for word in words_of(line)
+            for piece in re.finditer(r"[^\W\d]+[:\uff1a]|\S+", word.text)
+        ]
+
+    def value_of(self, reading: Reading) -> Number | None:
+        """A label may occur several times, but must lead to one value."""
+        values = {value for value in self._values(reading) if value is not None}
+        return values.pop() if len(values) == 1 else None
+
+    def _values(self, reading: Reading) -> Iterator[Number | None]:
+        if reading.label is None:
+            yield self._in_cell(region_box(reading.region or (0, 0, 1, 1), self._text.size))
+            return
+        hits = self._text.find_any(listed(reading.label), reading.region)
+        for hit in [hit for hit in hits if hit.first] or hits:
+            if reading.column:
+                cell = self._cell(hit.box, listed(reading.column))
+                yield cell and self._in_cell(cell)
+            elif word := self._neighbour(hit.box, reading.side):
+                yield parse_number(word.text)
+
+    def _neighbour(self, label: Box, side: str) -> Word | None:
+        """The very next word. Skipping one that is no number could reach another label's."""
+        words = (word for word in self._words if not _FILLER.fullmatch(word.text))
+        if side in ("right", "left"):
+            row = [w for w in words if abs(w.box.centre[1] - label.centre[1]) < label.height * 0.6]
+            if side == "right":
+                ahead = [word for word in row if word.box.centre[0] > label.right]
+            else:
+                ahead = [word for word in row if word.box.centre[0] < label.x]
+            return min(ahead, key=lambda w: abs(w.box.centre[0] - label.centre[0]), default=None)
+        sign = 1 if side == "below" else -1
+        near = [
+            word
+            for word in words
+            if word.box.x < label.right and label.x < word.box.right
+            and 0.5 * label.height < sign * (word.box.centre[1] - label.centre[1])
+            < 2.5 * label.height + word.box.height
+        ]  # fmt: skip
+        nearest = min(near, key=lambda w: abs(w.box.centre[1] - label.centre[1]), default=None)
+        if nearest is None:
+            return None
+        row = [w for w in near if abs(w.box.centre[1] - nearest.box.centre[1]) < w.box.height / 2]
+        numbers = [word for word in row if any(letter.isdigit() for letter in word.text)]
+        return numbers[0] if len(numbers) == 1 else None
+
+    def _cell(self, row: Box, headings: list[str]) -> Box | None:
+        """Where the row meets the nearest such heading above and to the right of its label."""
+        boxes = (hit.box for hit in self._text.find_any(headings))
+        above = [
+            b for b in boxes if b.centre[0] > row.right and b.centre[1] < row.y + row.height / 4
+        ]
+        if not above:
+            return None
+        lowest = max(box.y for box in above)
+        heading = min((b for b in above if lowest - b.y < b.height), key=lambda box: box.x)
+        between = (
+            word
+            for word in self._words
+            if row.right < word.box.centre[0] < heading.x
+            and abs(word.box.centre[1] - row.centre[1]) < row.height / 2
+        )
+        if any(
+            sum(map(str.isalpha, w.text)) > 2 and not _FILLER.fullmatch(w.text) for w in between
+        ):
+            return None  # The heading belongs to the next table along.
+        return Box(heading.x, row.y, heading.width, row.height).grown(heading.height // 4, 0)
+
+    def _in_cell(self, cell: Box) -> Number | None:
+        inside = [word for word in self._words if cell.contains(word.box.centre)]
+        if inside:
+            numbers = [word for word in inside if any(letter.isdigit() for letter in word.text)]
+            return parse_number(numbers[0].text) if len(numbers) == 1 else None
+        touching = (
+            cell.contains((x, w.box.centre[1])) for w in self._words for x in (w.box.x, w.box.right)
+        )
+        if any(touching):
+            return None  # Reading the cell alone would cut a number short.
+        # The detector overlooks lone digits, which the recogniser reads well enough.
+        (line,) = self._reader.read_boxes(self._image, [cell.clipped(self._text.size)])
+        lone = line.confidence >= 0.9 and len(line.text) <= 2
+        return parse_number(line.text) if lone else None

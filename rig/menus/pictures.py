@@ -1,0 +1,138 @@
+"""Cheap comparisons of two pictures' fine detail, which is where text lives.
+
+Smooth changes (fades, glows, drifting clouds) are filtered out first.
+"""
+
+from functools import cached_property
+from typing import Self, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from rig.core.frames import Frame, Image
+from rig.core.geometry import Box, Size
+
+_WIDTH = 960
+_INK, _NOISE = 18, 10
+"""In levels of fine detail: the faintest stroke worth reading, and what a capture chain adds."""
+_SIGNATURE = (96, 54)
+_MIN_GAIN = 0.25
+_MIN_LETTER, _HEADING = 5, 28
+_MIN_STROKES = 2.4
+_RULE = 60
+"""A straight line this long is a frame or a divider, not part of a letter."""
+
+
+class Picture:
+    """A frame in grey, at most 960 wide. Boxes given and returned are in the frame's pixels."""
+
+    SIGNATURE_SHAPE = (_SIGNATURE[0] * _SIGNATURE[1],)
+
+    def __init__(self, grey: NDArray[np.uint8], frame_size: Size) -> None:
+        self.grey = grey
+        self.frame_size = frame_size
+        self._scale = grey.shape[1] / frame_size[0]
+
+    @classmethod
+    def of(cls, frame: Frame) -> tuple[Self, Image]:
+        """Also returns the colour pixels that it was made from. Raises BadFrameError."""
+        width, height = frame.size
+        pixels = frame.preview() if width >= 2 * _WIDTH else frame.image()
+        grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+        if grey.shape[1] > _WIDTH:
+            method = cv2.INTER_AREA if grey.shape[1] >= 2 * _WIDTH else cv2.INTER_LINEAR
+            grey = cv2.resize(
+                grey, (_WIDTH, max(1, height * _WIDTH // width)), interpolation=method
+            )
+        return cls(cast(Image, grey), frame.size), pixels
+
+    @cached_property
+    def detail(self) -> NDArray[np.int16]:
+        fine, coarse = cv2.GaussianBlur(self.grey, (3, 3), 0.6), cv2.blur(self.grey, (13, 13))
+        return cast(NDArray[np.int16], cv2.subtract(fine, coarse, dtype=cv2.CV_16S))
+
+    @cached_property
+    def ink(self) -> NDArray[np.uint8]:
+        return _above(self.detail, _INK)
+
+    @cached_property
+    def signature(self) -> NDArray[np.float32]:
+        """A unit vector whose dot product with another's says how alike their layouts are."""
+        coarse = cv2.resize(self.ink, _SIGNATURE, interpolation=cv2.INTER_AREA).astype(np.float32)
+        return np.asarray(coarse.ravel() / max(float(np.linalg.norm(coarse)), 1.0), np.float32)
+
+    def change_in(self, box: Box, before: "Picture") -> float:
+        """How much the most altered letter of a line differs: 0 is not at all, 1 is wholly.
+
+        A change of colour or contrast, as in a highlight, counts for nothing.
+        """
+        line = self._inside(box.grown(box.height // 2, 0))
+        old, new = (picture.detail[line.slices].astype(np.float32) for picture in (before, self))
+        energy = float((old * old).sum())
+        gain = float((old * new).sum()) / energy if energy else 0.0
+        if abs(gain) < _MIN_GAIN:
+            return 1.0
+        excess = np.maximum(np.abs(new - gain * old) - _NOISE / 2, 0)
+        letter = max(2, min(line.height // 3, line.width))
+        worst = np.convolve((excess * excess).sum(axis=0), np.ones(letter), "valid").max()
+        return min(1.0, float(worst) / (gain * gain * energy * letter / line.width))
+
+    def new_writing(self, before: "Picture", known: list[Box], *, lone_letters: bool) -> list[Box]:
+        """Places outside the known lines where something like text has appeared."""
+        mask = cv2.bitwise_and(self.ink, _above(cv2.absdiff(self.detail, before.detail), _INK))
+        for box in known:
+            mask[self._inside(box).slices] = 0
+        if cv2.countNonZero(mask) < _MIN_LETTER**2:
+            return []
+        for shape in ((1, _RULE), (_RULE, 1)):
+            mask = cv2.subtract(
+                mask, cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+            )
+        joined = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((1, 9), np.uint8))
+        outlines, _ = cv2.findContours(joined, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+        blobs = (Box(*cv2.boundingRect(outline)) for outline in outlines)
+        written = [blob for blob in blobs if self._looks_written(blob, mask, lone_letters)]
+        return [self._outside(b.grown(b.height // 3, b.height // 4)) for b in written]
+
+    def has_writing(self) -> bool:
+        """Whether there is something like a word, which a lone pointer is not."""
+        blank = Picture(np.zeros_like(self.grey), self.frame_size)
+        return any(b.width > 2 * b.height for b in self.new_writing(blank, [], lone_letters=False))
+
+    def is_still(self, before: "Picture", boxes: list[Box]) -> bool:
+        """Whether these boxes (or, with none, most strokes) have stopped moving and fading."""
+        if before.frame_size != self.frame_size:
+            return False
+        if not boxes:
+            kept = cv2.countNonZero(cv2.bitwise_and(self.ink, before.ink))
+            most = max(cv2.countNonZero(self.ink), cv2.countNonZero(before.ink))
+            return kept >= 0.6 * most and abs(cv2.mean(self.grey)[0] - cv2.mean(before.grey)[0]) < 2
+        areas = (area.slices for box in boxes if (area := self._inside(box)).width and area.height)
+        return all(cv2.absdiff(self.grey[at], before.grey[at]).mean() < _NOISE for at in areas)
+
+    def _looks_written(self, blob: Box, mask: cv2.typing.MatLike, lone_letters: bool) -> bool:
+        if blob.height < _MIN_LETTER or mask[blob.slices].mean() < 0.15 * 255:
+            return False
+        if blob.height >= _HEADING or lone_letters:
+            return True
+        if blob.width < blob.height:
+            return False
+        # Specks and snowflakes have one stroke to a row; even two letters have more.
+        middle = self.detail[blob.slices][blob.height // 4 : blob.height - blob.height // 4]
+        strokes = middle * np.sign(int(middle.max()) + int(middle.min()) or 1) > _INK
+        starts = np.diff(strokes.astype(np.int8), axis=1, prepend=0) > 0
+        return bool(starts.sum(axis=1).mean() >= _MIN_STROKES)
+
+    def _inside(self, box: Box) -> Box:
+        scaled = Box.around((x * self._scale, y * self._scale) for x, y in box.corners)
+        return scaled.clipped((self.grey.shape[1], self.grey.shape[0]))
+
+    def _outside(self, box: Box) -> Box:
+        scaled = Box.around((x / self._scale, y / self._scale) for x, y in box.corners)
+        return scaled.clipped(self.frame_size)
+
+
+def _above(levels: cv2.typing.MatLike, threshold: int) -> NDArray[np.uint8]:
+    mask = cv2.threshold(cv2.convertScaleAbs(levels), threshold, 255, cv2.THRESH_BINARY)[1]
+    return cast(NDArray[np.uint8], mask)

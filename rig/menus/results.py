@@ -1,0 +1,62 @@
+"""What the menu jobs return."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from rig.core.outcome import Outcome
+from rig.core.text import TextElement
+from rig.menus.errors import NavigationError
+
+Row = dict[str, int | float | None]
+
+
+@dataclass(frozen=True)
+class Result:
+    outcome: Outcome
+    message: str
+    game: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"outcome": self.outcome.value, "message": self.message, "game": self.game}
+
+
+@dataclass(frozen=True)
+class WhereResult(Result):
+    state: str | None = None
+    candidates: list[str] = field(default_factory=list)
+    elements: list[TextElement] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        elements = [{"text": line.text, "box": list(line.box)} for line in self.elements]
+        own = {"state": self.state, "candidates": self.candidates, "elements": elements}
+        return super().to_json() | own
+
+
+@dataclass(frozen=True)
+class GotoResult(Result):
+    state: str | None
+    path: list[str]
+    error: NavigationError | None = None
+
+    @property
+    def reached(self) -> bool:
+        return self.error is None
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"reached": self.reached, "state": self.state, "path": self.path}
+
+
+@dataclass(frozen=True)
+class RunResult(Result):
+    job: str | None
+    results: list[Row]
+    """One row for each repetition that counts."""
+    failures: list[dict[str, Any]]
+
+    @property
+    def completed(self) -> bool:
+        return self.outcome.sure
+
+    def to_json(self) -> dict[str, Any]:
+        own = {"job": self.job, "completed": self.completed}
+        return super().to_json() | own | {"results": self.results, "failures": self.failures}

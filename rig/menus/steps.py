@@ -1,0 +1,237 @@
+"""Running a linear steps file as Raptor-X does, but never on a lost picture."""
+
+import re
+from typing import Any
+
+from rig.core.geometry import Point
+from rig.core.outcome import Outcome
+from rig.core.ports import Button, Ports
+from rig.menus.controls import Controls
+from rig.menus.errors import ActionError, NavigationError
+from rig.menus.eyes import Eyes, Sight
+from rig.menus.labels import Hit, key_of
+from rig.menus.memory import ScreenMemory
+from rig.menus.results import Row
+from rig.menus.settings import MenuSettings
+from rig.menus.steps_schema import Finder, Script, Step, StepAction
+
+_ATTEMPTS = 3
+_PREFIX_FROM, _FRAGMENT_FROM = 5, 8
+_BUTTONS: dict[str, Button] = {"right_click": "right", "middle_click": "middle"}
+_SCROLL_AT = (500, 400)
+_MIN_HOVER_S = 0.15
+
+
+def find(finder: Finder, sight: Sight) -> Hit | None:
+    """Whole words if possible. Files also search for fragments, but OK is never inside BOOK."""
+    mode = finder.text_match
+    for label in finder.labels:
+        hits = sight.text.find(label)
+        letters = len(key_of(label))
+        if not hits and mode != "exact" and letters >= _PREFIX_FROM:
+            inside = letters >= _FRAGMENT_FROM or mode == "endswith"
+            hits = sight.text.find_fragment(label, inside=inside)
+        for hit in hits:
+            if {"exact": hit.whole, "startswith": hit.first, "endswith": hit.last}.get(mode, True):
+                return hit
+    return None
+
+
+class StepRunner:
+    def __init__(
+        self, ports: Ports, script: Script, settings: MenuSettings, memory: ScreenMemory
+    ) -> None:
+        self.eyes = Eyes(ports, None, memory)
+        self._controls = Controls(ports, self.eyes, settings)
+        self._ports = ports
+        self._script = script
+        self._settings = settings
+        if warning := script.host_warning():
+            ports.emit("warning", message=str(script.document.problem(*warning)))
+
+    def run_once(self) -> tuple[Row, Sight]:
+        """Steps read no numbers, so the row is empty. Raises JobError."""
+        self._await_startup()
+        for number, step in enumerate(self._script.steps, 1):
+            title = f"Step {number}" + (f" ({step.description})" if step.description else "")
+            self._ports.emit("step", message=title, number=number, description=step.description)
+            try:
+                self._run_step(step)
+            except ActionError as error:
+                if not step.may_fail:
+                    frame = self.eyes.last.frame
+                    raise NavigationError(f"{title} failed: {error}.", frame=frame) from error
+                self._ports.emit("warning", message=f"{title} was skipped: {error}.")
+        return {}, self.eyes.report(self.eyes.look())
+
+    def _await_startup(self) -> None:
+        """The wait ends early once the first step's text is there."""
+        metadata, first = self._script.file.metadata, self._script.steps[0].find
+        wait_s = metadata.startup_wait if metadata.init_wait is None else metadata.init_wait
+        if not (wait_s and first and first.labels):
+            self.eyes.pause(wait_s)
+            return
+        deadline = self._ports.clock.now() + wait_s
+        for sight in self.eyes.watch():
+            if find(first, sight) or self._ports.clock.now() >= deadline:
+                return
+
+    def _run_step(self, step: Step) -> None:
+        file = self._script.file
+        for attempts_left in reversed(range(1 if step.may_fail else _ATTEMPTS)):
+            try:
+                self._attempt(step)
+                return
+            except ActionError as error:
+                if not attempts_left:
+                    raise
+                self._ports.emit("reroute", message=f"Trying again: {error}.", reason="missed")
+            fallback = file.fallbacks.general
+            # No key can bring up a caption that only OmniParser could read.
+            if fallback and fallback.action == "key" and not (step.find and step.find.is_caption):
+                self._look()
+                self._report({"action": "key", "value": fallback.key}, "recovery")
+                self._controls.press(fallback.key)
+                self.eyes.pause(fallback.expected_delay)
+            self.eyes.pause(file.metadata.retry_delay)
+
+    def _attempt(self, step: Step) -> None:
+        interruptions = self._script.file.optional_steps.values()
+        if step.action.type == "wait" and not (interruptions or (step.find and step.find.labels)):
+            sight, hit = self.eyes.last, None
+        else:
+            sight = self._look()
+            for extra in interruptions:
+                if hit := find(extra.trigger, sight):
+                    self._perform(extra.action, sight, hit)
+                    self.eyes.pause(1)
+                    sight = self._look()
+            sight, hit = self._search(step.find, sight, needed=step.action.type != "conditional")
+        self._perform(step.action, sight, hit)
+        self.eyes.pause(step.expected_delay)
+        if step.verify_success:
+            sight = self._look()
+            for finder in step.verify_success:
+                sight, _ = self._search(finder, sight, needed=True)
+
+    def _look(self) -> Sight:
+        deadline = self._ports.clock.now() + self._settings.timeout_s
+        for sight in self.eyes.watch():
+            if not sight.lost:
+                return self.eyes.report(sight)
+            if self._ports.clock.now() > deadline:
+                break
+        message = f"Expected the game but saw {self.eyes.report(sight)}."
+        raise NavigationError(message, frame=sight.frame, outcome=Outcome.NO_SIGNAL)
+
+    def _search(
+        self, finder: Finder | None, sight: Sight, needed: bool
+    ) -> tuple[Sight, Hit | None]:
+        if finder is None or not finder.labels:
+            return sight, None
+        if not find(finder, sight):
+            if self._controls.hides_text(sight):
+                self._controls.step_aside(sight, far=True)
+            self.eyes.reread(sight)
+            sight = self._look()
+        hit = find(finder, sight)
+        if hit or not needed:
+            return sight, hit
+        problem = f"{finder} is not on the screen"
+        if not any(line.kind == "icon" for line in sight.elements):
+            if finder.is_caption:
+                problem = f"{finder} is an icon's caption, which needs OmniParser"
+            elif finder.type == "icon":
+                problem += "; if it is an icon's caption, it needs OmniParser"
+        raise ActionError(problem)
+
+    def _perform(self, action: StepAction, sight: Sight, hit: Hit | None) -> None:
+        kind = action.type
+        if kind == "wait":
+            plain_s = 1 if action.duration is None else action.duration
+            self.eyes.pause(action.max_wait if action.condition else plain_s)
+        elif kind == "sequence":
+            for n, part in enumerate(action.actions):
+                self.eyes.pause(action.delay_between if n else 0)
+                self._perform(part, self._look() if n else sight, hit)
+        elif kind == "conditional":
+            if branch := action.if_true if hit else action.if_false:
+                self._perform(branch, sight, hit)
+        elif kind == "text":
+            self._report({"action": "type", "value": action.text})
+            if action.clear_first:
+                self._controls.press("ctrl+a")
+            self._controls.type_text(action.text, action.char_delay)
+        elif kind in ("key", "hotkey", "hold_key"):
+            hold_s = (action.duration or 2) if kind == "hold_key" else None
+            count = action.count if action.count > 1 else None
+            self._report({"action": "key", "value": action.chord, "count": count, "hold": hold_s})
+            for n in range(action.count):
+                self.eyes.pause(action.interval if n else 0)
+                self._controls.press(action.chord, hold_s)
+        else:
+            self._point(action, sight, hit)
+
+    def _point(self, action: StepAction, sight: Sight, hit: Hit | None) -> None:
+        kind, size = action.type, sight.text.size
+        if hit:
+            x, y = hit.box.centre
+        elif action.x is not None and action.y is not None:
+            x, y = self._in_frame(action.x, action.y, sight)
+        elif kind == "scroll":
+            x, y = self._in_frame(*_SCROLL_AT, sight)
+        else:
+            raise ActionError("there is nothing to click: give the step a text to find, or x and y")
+        dx, dy = self._in_frame(action.offset_x, action.offset_y, sight)
+        x, y = x + dx, y + dy
+        if not (0 <= x < size[0] and 0 <= y < size[1]):
+            raise ActionError(f"({x:.0f}, {y:.0f}) is off the {size[0]}x{size[1]} screen")
+        at = [round(x / size[0], 4), round(y / size[1], 4)]
+        button = _BUTTONS.get(kind, action.button)
+        hold_s = (action.duration or 2) if kind == "hold_click" else None
+        count = 2 if kind == "double_click" else None
+        if kind == "scroll":
+            wheel = {"direction": action.direction, "count": action.clicks}
+            self._report({"action": "scroll", "at": at} | wheel)
+        elif kind != "drag":
+            where = {"target": hit.text} if hit and not (dx or dy) else {"at": at}
+            how = {"button": None if button == "left" else button, "count": count, "hold": hold_s}
+            self._report({"action": "click"} | where | how)
+        self._controls.move((x, y), size)
+        self.eyes.pause(max(action.click_delay, _MIN_HOVER_S))
+        if kind == "scroll":
+            self._controls.scroll(action.direction, action.clicks)
+        elif kind == "drag":
+            path = self._drag_path(action, (x, y), sight)
+            self._controls.drag(path, size, button, action.duration or 1)
+        else:
+            self._controls.click(button, count or 1, hold_s)
+
+    def _drag_path(self, action: StepAction, start: Point, sight: Sight) -> list[Point]:
+        x, y = start
+        dx, dy = self._in_frame(100, 100, sight)
+        end_x, end_y = self._in_frame(action.dest_x or 0, action.dest_y or 0, sight)
+        dx = dx if action.dest_x is None else end_x - x
+        dy = dy if action.dest_y is None else end_y - y
+        steps = action.steps
+        return [(x + dx * n / steps, y + dy * n / steps) for n in range(1, steps + 1)]
+
+    def _in_frame(self, x: float, y: float, sight: Sight) -> Point:
+        """The capture may have another size than the screen that the file was written for."""
+        stated = re.fullmatch(r"([1-9]\d*)\s*x\s*([1-9]\d*)", self._script.file.metadata.resolution)
+        if stated is None:
+            return x, y
+        width, height = sight.text.size
+        return x * width / int(stated[1]), y * height / int(stated[2])
+
+    def _report(self, action: dict[str, Any], purpose: str = "step") -> None:
+        given = {key: value for key, value in action.items() if value is not None}
+        self._ports.emit(
+            "action",
+            message=" ".join(str(value) for value in given.values()),
+            action=given,
+            source=None,
+            target=None,
+            purpose=purpose,
+            dangerous=False,
+        )

@@ -1,0 +1,214 @@
+"""Edits that splice YAML text, so that every line they do not concern stays as it was typed.
+
+Loading and dumping, even round-trip, respaces the whole file and moves comments to other keys.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import YAMLError
+
+from rig.core.documents import parse_document
+from rig.core.errors import InvalidInputError
+from rig.menus import yamlwrite
+
+Path = Sequence[str]
+
+
+@dataclass
+class _Node:
+    start: int
+    end: int
+    value: str | None = None
+    block: bool = False
+    entries: dict[str, tuple["_Node", "_Node"]] | None = None
+    items: list["_Node"] = field(default_factory=list)
+
+
+def put(text: str, path: Path, value: Any) -> str:
+    """Give a key this value, adding it and its parents if need be. None removes the key."""
+    value = _as_data(value)
+    old = _get(_data(text), path)
+    if value is None and old is None and _find(text, path) is None:
+        return text
+    if value is not None and old == _as_read(value):
+        return text
+    found = _find(text, path)
+    if value is None:
+        return _remove(text, path)
+    if found is None:
+        return _add(text, path, value)
+    key, node = found
+    if isinstance(value, dict) and value and node.block and node.entries is not None:
+        for name, part in {**value, **{k: None for k in old if k not in value}}.items():
+            text = put(text, [*path, name], part)
+        return text
+    if isinstance(value, list) and value and node.block and node.items:
+        return _replace_items(text, node, old, value)
+    return _replace(text, key, node, value)
+
+
+def rename(text: str, path: Path, name: str) -> str:
+    """Change a key where it stands."""
+    if (found := _find(text, path)) is None:  # It comes from an alias or a merge.
+        return put(put(text, [*path[:-1], name], _get(_data(text), path)), path, None)
+    return text[: found[0].start] + yamlwrite.inline(name) + text[found[0].end :]
+
+
+def _add(text: str, path: Path, value: Any) -> str:
+    *parents, name = path
+    found = _find(text, parents) if parents else None
+    parent = found[1] if found else None if parents else _tree(text)
+    if parent is not None and parent.block and parent.entries:
+        last_key, _ = [*parent.entries.values()][-1]
+        gap = "\n" if text[: _head_start(text, last_key.start)].endswith("\n\n") else ""
+        lines = yamlwrite.entry(name, value, _column(text, last_key.start))
+        at = _line_end(text, parent.end)
+        return f"{text[:at]}\n{gap}{lines}{text[at:]}"
+    if parent is not None and parent.entries:
+        pair = f", {yamlwrite.inline(name)}: {yamlwrite.inline(value)}"
+        at = [*parent.entries.values()][-1][1].end
+        return text[:at] + pair + text[at:]
+    if not parents:
+        if parent is not None and parent.end > parent.start:
+            text = text[: parent.start] + text[parent.end :]
+        return f"{text.rstrip()}\n{yamlwrite.entry(name, value, 0)}\n".lstrip("\n")
+    siblings = _get(_data(text), parents)
+    return put(text, parents, {**(siblings if isinstance(siblings, dict) else {}), name: value})
+
+
+def _remove(text: str, path: Path) -> str:
+    *parents, name = path
+    found = _find(text, path)
+    holder = _find(text, parents) if parents else None
+    if found is None or (holder and not holder[1].block):
+        siblings = _get(_data(text), parents) if parents else {}
+        if not parents or (holder and holder[1].block):
+            raise InvalidInputError(f"'{name}' comes from a YAML merge (<<): edit it by hand.")
+        rest = {key: part for key, part in siblings.items() if key != name}
+        return put(text, parents, rest)
+    start, end = _line_start(text, found[0].start), _line_end(text, found[1].end) + 1
+    if text[:start].endswith("\n\n") and text[end : end + 1] in ("\n", ""):
+        start -= 1
+    return text[:start] + text[end:]
+
+
+def _replace(text: str, key: _Node, node: _Node, value: Any) -> str:
+    if not isinstance(value, dict | list) and not node.block and node.end > node.start:
+        return text[: node.start] + yamlwrite.inline(value) + text[node.end :]
+    name, start = key.value or "", _line_start(text, key.start)
+    colon = text.index(":", key.end) + 1
+    end = max(node.end, colon)
+    if _is_in_flow(_tree(text), key):
+        return f"{text[:colon]} {yamlwrite.inline(value)}{text[end:]}"
+    head, *body = yamlwrite.entry(name, value, _column(text, key.start)).split("\n")
+    remark = text[end : _line_end(text, end)]
+    return text[:start] + "\n".join([head + remark, *body]) + text[_line_end(text, end) :]
+
+
+def _replace_items(text: str, node: _Node, old: list[Any], new: list[Any]) -> str:
+    """Items that stay keep their lines, with the comments above and beside them."""
+    first = text.rindex("-", 0, node.items[0].start)
+    starts = [_line_start(text, first), *(_line_end(text, item.end) + 1 for item in node.items)]
+    lines = [text[a : b - 1] for a, b in pairwise(starts)]
+    written = [
+        lines[old.index(read)] if read in old else yamlwrite.item(value, _column(text, first))
+        for value, read in zip(new, _as_read(new), strict=True)
+    ]
+    return text[: starts[0]] + "\n".join(written) + text[starts[-1] - 1 :]
+
+
+def _is_in_flow(node: _Node | None, key: _Node) -> bool:
+    while node is not None and node.block and node.entries:
+        inside = (v for _, v in node.entries.values() if v.start <= key.start < v.end)
+        node = next(inside, None)
+    return node is not None
+
+
+def _find(text: str, path: Path) -> tuple[_Node, _Node] | None:
+    node, found = _tree(text), None
+    for name in path:
+        found = node.entries.get(name) if node and node.entries else None
+        node = found[1] if found else None
+    return found
+
+
+@lru_cache(maxsize=2)
+def _tree(text: str) -> _Node | None:
+    try:
+        stream = iter(list(YAML(typ="safe", pure=True).parse(text)))
+    except YAMLError as error:
+        raise InvalidInputError(f"The file cannot be edited as it is written: {error}") from error
+    first = next((event for event in stream if isinstance(event, events.NodeEvent)), None)
+    return _node(first, stream, text) if first else None
+
+
+def _node(event: Any, stream: Iterator[Any], text: str) -> _Node:
+    start, end = event.start_mark.index, event.end_mark.index
+    if not isinstance(event, events.CollectionStartEvent):
+        return _Node(start, start + len(text[start:end].rstrip()), getattr(event, "value", None))
+    children = []
+    while not isinstance(last := next(stream), events.CollectionEndEvent):
+        children.append(_node(last, stream, text))
+    block = not event.flow_style
+    node = _Node(start, children[-1].end if block else last.end_mark.index, block=block)
+    if isinstance(event, events.MappingStartEvent):
+        pairs = list(zip(children[::2], children[1::2], strict=True))
+        for key, value in pairs:
+            if value.start == value.end:  # The parser puts an empty value at whatever follows it.
+                value.start = value.end = key.end + text[key.end :].find(":") + 1
+        node.entries = {key.value or "": (key, value) for key, value in pairs}
+        node.end = pairs[-1][1].end if block else node.end
+    else:
+        node.items = children
+    return node
+
+
+@lru_cache(maxsize=2)
+def _data(text: str) -> dict[str, Any]:
+    return parse_document(text, "the edited file").data
+
+
+def _get(data: Any, path: Path) -> Any:
+    for name in path:
+        data = data.get(name) if isinstance(data, dict) else None
+    return data
+
+
+def _as_data(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _as_data(part) for key, part in value.items() if part is not None}
+    return [_as_data(part) for part in value] if isinstance(value, list | tuple) else value
+
+
+def _as_read(value: Any) -> Any:
+    """What the loader, which keeps every scalar as text, makes of a value once it is written."""
+    if isinstance(value, dict):
+        return {key: _as_read(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_as_read(part) for part in value]
+    return value if isinstance(value, str) else yamlwrite.inline(value)
+
+
+def _line_start(text: str, at: int) -> int:
+    return text.rfind("\n", 0, at) + 1
+
+
+def _line_end(text: str, at: int) -> int:
+    return end if (end := text.find("\n", at)) >= 0 else len(text)
+
+
+def _column(text: str, at: int) -> int:
+    return at - _line_start(text, at)
+
+
+def _head_start(text: str, at: int) -> int:
+    """The start of a key's line, or of the comment lines just above it."""
+    start = _line_start(text, at)
+    while start and text[(above := _line_start(text, start - 1)) : start].lstrip().startswith("#"):
+        start = above
+    return start

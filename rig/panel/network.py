@@ -43,6 +43,10 @@ class NetworkSwitch:
     def automatic(self) -> bool:
         return self.settings.switch != "manual"
 
+    @property
+    def can_check(self) -> bool:
+        return bool(self.settings.check_command)
+
     def restore(self) -> None:
         """Drive a relay as it was last left, which matters after a reboot. Runs no command."""
         if self.settings.switch == "relay":
@@ -62,7 +66,7 @@ class NetworkSwitch:
 
     def check(self) -> bool | None:
         """Whether the PC is online, or None if no check is configured."""
-        if not self.settings.check_command:
+        if not self.can_check:
             return None
         return self._run(self.settings.check_command, accepted=(0, 1)) == 0
 

@@ -19,14 +19,14 @@ class PanelSettings(Settings):
     buzzer_pin: Pin = 18
     buzzer: Literal["active", "passive", "none"] = "active"
     """An active buzzer makes its own tone; a passive one is given `tone_hz`."""
-    tone_hz: float = Field(2000, ge=100, le=8000)
-    short_press_s: float = Field(0.6, gt=0)
+    tone_hz: float = Field(default=2000, ge=100, le=8000)
+    short_press_s: float = Field(default=0.6, gt=0)
     """A press up to this long is short."""
-    long_hold_s: float = Field(1.5, gt=0, le=30)
+    long_hold_s: float = Field(default=1.5, gt=0, le=30)
     """A press is a hold once it is this long. One in between does nothing."""
-    quiet_s: float = Field(1.5, ge=0)
+    quiet_s: float = Field(default=1.5, ge=0)
     """Presses are ignored for this long after a job: they were meant to cancel it."""
-    confirm_s: float = Field(5.0, gt=0)
+    confirm_s: float = Field(default=5.0, gt=0)
     """The time for the second press, when the first would void unspent attempts."""
 
     @model_validator(mode="after")
@@ -49,8 +49,8 @@ class NetworkSettings(Settings):
     on_command: tuple[str, ...] = ()
     check_command: tuple[str, ...] = ()
     """Exits 0 if the PC is online and 1 if it is offline, as ping does. Works with any switch."""
-    command_timeout_s: float = Field(10.0, gt=0, le=120)
-    settle_s: float = Field(3.0, ge=0, le=120)
+    command_timeout_s: float = Field(default=10.0, gt=0, le=120)
+    settle_s: float = Field(default=3.0, ge=0, le=120)
     """The wait after switching, for the PC to notice."""
 
     @model_validator(mode="after")

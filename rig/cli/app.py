@@ -1,0 +1,59 @@
+"""Every command. Each returns a JobResult, and imports what is slow only when it runs."""
+
+from typing import Annotated
+
+import typer
+
+from rig.cli import hardware, history, menus, service, upgrade
+from rig.cli.learn import learn
+from rig.cli.options import HELP
+from rig.core.outcome import Outcome
+from rig.service.results import JobResult
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    epilog=HELP,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> JobResult | None:
+    """Watch a game PC through a capture card or camera, and operate it over USB HID."""
+    if context.invoked_subcommand is not None:
+        return None
+    if not version:
+        context.fail("Name a command.")
+    from importlib import metadata
+
+    number = metadata.version("rig")
+    return JobResult("version", Outcome.DONE, f"rig {number}", {"version": number})
+
+
+for _command in (
+    upgrade.count,
+    upgrade.spend,
+    upgrade.calibrate,
+    upgrade.replay,
+    menus.read,
+    menus.where,
+    menus.goto,
+    menus.run,
+    menus.check,
+    learn,
+    service.serve,
+    service.status,
+    service.cancel,
+    service.acknowledge,
+    hardware.doctor,
+    hardware.network,
+    hardware.record,
+    hardware.release,
+):
+    app.command(epilog=HELP)(_command)
+app.add_typer(history.app, name="history", epilog=HELP)
+app.add_typer(hardware.firmware, name="firmware", epilog=HELP)

@@ -1,0 +1,92 @@
+"""The commands for game menus."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rig.cli.files import require_writable
+from rig.cli.options import absolute
+from rig.cli.running import run_job
+from rig.cli.signals import cancellation
+from rig.core.files import write_atomically
+from rig.core.outcome import Outcome
+from rig.service.requests import Goto, Queue, Run, Where
+from rig.service.results import JobResult
+from rig.service.state import StateFolder
+
+Game = Annotated[str, typer.Argument(help="A bundled name, one in your games folder, or a path.")]
+
+
+def read(
+    context: typer.Context, image: Annotated[Path, typer.Argument(help="A screenshot.")]
+) -> JobResult:
+    """List the text in a picture."""
+    from rig.service.from_files import read_picture
+
+    return read_picture(image, context.obj.load())
+
+
+def where(context: typer.Context, game: Game) -> JobResult:
+    """Name the screen that the game is on."""
+    request, source = Where(game=absolute(game)), context.obj.source
+    if source is None or not Path(source).is_file():
+        return run_job(context.obj, request)
+    config = context.obj.load()
+    with cancellation() as cancelled:
+        from rig.service.from_files import where_in_file
+
+        return where_in_file(request, config, StateFolder.find(), cancelled)
+
+
+def goto(
+    context: typer.Context,
+    game: Game,
+    state: Annotated[str, typer.Argument(help="A screen of the game's graph.")],
+) -> JobResult:
+    """Go to a screen, from wherever the game is."""
+    return run_job(context.obj, Goto(game=absolute(game), state=state))
+
+
+def run(
+    context: typer.Context,
+    game: Game,
+    job: Annotated[str | None, typer.Argument(help="Needed if the game has several.")] = None,
+    repeat: Annotated[int, typer.Option(min=1, metavar="N", help="For each game.")] = 1,
+    then: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GAME[:JOB]", help="Queue another game. May be repeated."),
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the results here.")
+    ] = None,
+    detach: Annotated[
+        bool, typer.Option("--detach", help="Leave it to the service, and return at once.")
+    ] = False,
+) -> JobResult:
+    """Run a benchmark and read its numbers, or a file of steps."""
+    if csv and detach:
+        raise typer.BadParameter("after --detach, get the CSV from `rig history results --csv`.")
+    require_writable(csv)
+    runs = [Run(game=absolute(game), job=job, repeat=repeat)]
+    for entry in then or ():
+        name, _, named_job = entry.partition(":")
+        runs.append(Run(game=absolute(name), job=named_job or None, repeat=repeat))
+    result = run_job(context.obj, Queue(runs=tuple(runs)) if then else runs[0], detach=detach)
+    if csv and result.data.get("results"):
+        from rig.history.tables import to_csv
+
+        write_atomically(csv, to_csv(result.data["results"]))
+    return result
+
+
+def check(context: typer.Context, game: Game) -> JobResult:
+    """Look for mistakes in a game's file."""
+    from rig.menus.check import check_file
+    from rig.service.navigating import library_of
+
+    path = library_of(context.obj.load().menus, StateFolder.find()).find(game)
+    findings = check_file(path)
+    outcome = Outcome.DONE if findings.valid else Outcome.ERROR
+    message = f"{path} {'is valid' if findings.valid else 'cannot be used'}."
+    return JobResult("check", outcome, message, findings.to_json(), invalid=not findings.valid)

@@ -1,0 +1,93 @@
+"""The commands that start the service, and those that speak to it."""
+
+import logging
+import time
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rig.cli.signals import cancellation
+from rig.core.errors import JobError, RigError
+from rig.core.outcome import Outcome
+from rig.service.client import Client
+from rig.service.results import JobResult
+from rig.service.state import StateFolder
+from rig.service.systemd import Notifier
+
+if TYPE_CHECKING:
+    from rig.service.service import Service
+    from rig.service.settings import WebSettings
+
+log = logging.getLogger(__name__)
+
+_LOCK_WAIT_S = 2.0
+
+
+def serve(
+    context: typer.Context,
+    web: Annotated[bool | None, typer.Option("--web/--no-web", help="The web console.")] = None,
+    web_host: Annotated[str | None, typer.Option(help="The console's address.")] = None,
+    web_port: Annotated[int | None, typer.Option(min=0, max=65535, help="Its port.")] = None,
+) -> JobResult:
+    """Run the service. It has the button and the web console, and runs other commands' jobs."""
+    logging.getLogger("rig").setLevel(logging.INFO)
+    notifier = Notifier()
+    with cancellation() as stopped, ExitStack() as stack:
+        config = context.obj.load()
+        flags = {"enabled": web, "host": web_host, "port": web_port}
+        console = config.web.model_copy(update={k: v for k, v in flags.items() if v is not None})
+        config = config.model_copy(update={"web": console})
+
+        from rig.service.rig import open_rig
+        from rig.service.serve import serving
+
+        opening = open_rig(config, StateFolder.find(), beat=notifier.beat, wait_s=_LOCK_WAIT_S)
+        service = stack.enter_context(serving(stack.enter_context(opening)))
+        if console.enabled:
+            _host_console(stack, service, console)
+        notifier.send("READY=1")
+        log.info("Ready.")
+        while not stopped():
+            time.sleep(0.2)
+        notifier.send("STOPPING=1")
+        service.stop()  # Before the console closes, which can take a while.
+    return JobResult("serve", Outcome.DONE, "Stopped.")
+
+
+def _host_console(stack: ExitStack, service: "Service", settings: "WebSettings") -> None:
+    from rig.web.hosting import hosting
+
+    try:
+        url = stack.enter_context(hosting(service, settings))
+    except (RigError, OSError) as error:
+        log.warning("The web console is off, but the button and commands work. %s", error)
+    else:
+        log.info("The web console is at %s", url.partition("?")[0])
+
+
+def status() -> JobResult:
+    """Show the job, the balance and the devices' health."""
+    state = StateFolder.find()
+    if client := Client.find(state):
+        return client.ask({"op": "status"})
+    from rig.history.balance import read_balance
+
+    data = {"service": False, "balance": read_balance(state.path)}
+    return JobResult("status", Outcome.DONE, "No service is running.", data)
+
+
+def cancel() -> JobResult:
+    """Cancel the service's job."""
+    return _client().ask({"op": "cancel"})
+
+
+def acknowledge() -> JobResult:
+    """Silence the service's alarm."""
+    return _client().ask({"op": "acknowledge"})
+
+
+def _client() -> Client:
+    if client := Client.find(StateFolder.find()):
+        return client
+    raise JobError(Outcome.ERROR, "No service is running.")

@@ -1,0 +1,112 @@
+"""Jobs on a picture or a recording. They need no device, so they run beside a service."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import NoReturn
+
+from rig.capture import open_source
+from rig.core.clock import VirtualClock
+from rig.core.errors import InvalidInputError, JobError
+from rig.core.events import Event, EventSink, discard
+from rig.core.outcome import Outcome
+from rig.core.ports import Ports
+from rig.history.export import is_export, load_export
+from rig.service.devices import Devices, StandIns
+from rig.service.heartbeat import no_beat
+from rig.service.navigating import Navigating
+from rig.service.requests import Where
+from rig.service.results import JobResult
+from rig.service.settings import Config
+from rig.service.state import StateFolder
+from rig.text import open_reader
+from rig.upgrade.jobs import UpgradeJobs
+from rig.upgrade.replay import replay_evidence
+from rig.upgrade.result import UpgradeResult
+from rig.upgrade.store import CalibrationStore
+
+
+def read_picture(path: Path, config: Config) -> JobResult:
+    with open_source(_playing(path, config).capture, VirtualClock()) as source:
+        frame = source.latest(1.0)
+    if frame is None:
+        raise InvalidInputError(f"{path} holds no picture.")
+    with closing(open_reader(config.text)) as reader:
+        found = reader.read(frame.image())
+    elements = [
+        {"text": e.text, "box": list(e.box), "confidence": round(e.confidence, 3), "kind": e.kind}
+        for e in found
+    ]
+    return JobResult("read", Outcome.DONE, f"{len(elements)} texts.", {"elements": elements})
+
+
+def where_in_file(
+    request: Where, config: Config, state: StateFolder, cancelled: Callable[[], bool]
+) -> JobResult:
+    act = Navigating(config.menus, state).plan(request)
+    with _ports(config, state, discard, cancelled, straight=True) as ports:
+        return act(ports)
+
+
+def replay_file(
+    path: Path,
+    config: Config,
+    state: StateFolder,
+    max_attempts: int | None,
+    events: EventSink,
+    cancelled: Callable[[], bool],
+) -> JobResult:
+    config = _playing(path, config)
+    if is_export(path):
+        result = _replay_export(path, events)
+    else:
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            _ports(config, state, events, cancelled, straight=False) as ports,
+        ):
+            # A copy, since boxes given by hand are needed here too, and the job may recalibrate.
+            calibration = Path(scratch, state.calibration.name)
+            with suppress(OSError):
+                shutil.copyfile(state.calibration, calibration)
+            jobs = UpgradeJobs(ports, config.upgrade, CalibrationStore(calibration))
+            result = jobs.watch(max_attempts)
+    return JobResult("replay", result.outcome, result.message, result.to_json())
+
+
+def _replay_export(path: Path, events: EventSink) -> UpgradeResult:
+    evidence = load_export(path)
+    if evidence.run.kind not in ("count", "spend"):
+        raise InvalidInputError(
+            f"{path} holds a {evidence.run.kind} run. Only a Count or Spend can be replayed."
+        )
+    if not evidence.bars_complete:
+        message = "Some of the run's frames were not kept, so its replay may differ."
+        events(Event("warning", 0.0, {"message": message}))
+    return replay_evidence(evidence.events(), evidence.bar_frames())
+
+
+def _playing(path: Path, config: Config) -> Config:
+    if not path.is_file():
+        raise InvalidInputError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
+    capture = config.capture.model_copy(update={"source": str(path.absolute())})
+    return config.model_copy(update={"capture": capture})
+
+
+@contextmanager
+def _ports(
+    config: Config,
+    state: StateFolder,
+    events: EventSink,
+    cancelled: Callable[[], bool],
+    *,
+    straight: bool,
+) -> Iterator[Ports]:
+    devices = Devices(config, state, VirtualClock(), no_beat, events, StandIns(open_port=_no_port))
+    with closing(devices), devices.ports(cancelled, needs_input=False, straight=straight) as ports:
+        yield ports
+
+
+def _no_port() -> NoReturn:
+    raise JobError(Outcome.ERROR, "A recording takes no input.")

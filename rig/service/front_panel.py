@@ -1,0 +1,121 @@
+"""Joins the panel to the service: gestures start jobs, and results become light and sound."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from rig.core.errors import JobError
+from rig.core.events import Event
+from rig.core.outcome import Outcome
+from rig.panel import patterns
+from rig.panel.gestures import Gesture, Situation
+from rig.panel.gpio import PinError
+from rig.panel.panel import Panel
+from rig.panel.patterns import Pattern, Step
+from rig.service.requests import Count, Request
+from rig.service.results import Check, JobResult
+from rig.service.service import Service
+
+
+@contextmanager
+def attached(service: Service) -> Iterator[None]:
+    """Without usable pins the service goes on, and its health says why."""
+    rig = service.rig
+    with ExitStack() as stack:
+        rig.pins = Check("pins", None, "The panel is switched off in the configuration.")
+        if rig.config.panel.enabled:
+            try:
+                front = _FrontPanel(service)
+            except PinError as error:
+                rig.pins = Check("pins", False, error.problem, error.fix)
+            else:
+                stack.callback(front.panel.close)
+                stack.enter_context(service.events.listening(front.on_event))
+                rig.pins = Check("pins", True, "The button, LED and buzzer are set up.")
+        service.report(rig.pins)
+        yield
+
+
+def cue_for(results: Sequence[JobResult]) -> Pattern:
+    """What to do next. A Count's or Spend's news survives the navigation that follows it."""
+    upgrades = [result for result in results if result.kind in ("count", "spend")]
+    last = _cue(results[-1])
+    if not upgrades or upgrades[-1] is results[-1]:
+        return last
+    return _cue(upgrades[-1]) + (() if results[-1].outcome.sure else (Step(1.0), *last))
+
+
+def _cue(result: JobResult) -> Pattern:
+    if result.data.get("void"):
+        return patterns.COUNT_VOID
+    if not result.outcome.sure:
+        return patterns.NOT_DONE
+    if result.kind == "count" and result.outcome is Outcome.CONNECTION_ERROR:
+        count = result.data["fail_count"]
+        return patterns.count_ready(count) + (() if count else patterns.UPGRADE_NOW)
+    if result.kind == "spend":
+        left = result.data["balance"]
+        left = result.data["remaining_attempts"] if left is None else left
+        return patterns.NEXT_PIECE if left else patterns.UPGRADE_NOW
+    return patterns.DONE
+
+
+class _FrontPanel:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        gestures = service.rig.config.gestures
+        self._jobs = {
+            Gesture.SHORT: _said_offline(gestures.short),
+            Gesture.LONG: _said_offline(gestures.long),
+        }
+        self._counting = frozenset(
+            gesture
+            for gesture, jobs in self._jobs.items()
+            if any(isinstance(job, Count) for job in jobs)
+        )
+        self.panel = Panel(service.rig.config.panel, self._situation, self._on_gesture)
+
+    def on_event(self, event: Event) -> None:
+        if event.kind == "failure":
+            self.panel.play(patterns.FAILURE)
+        elif event.kind == "job_started":
+            self.panel.set_mood(self._mood())
+            self.panel.play(patterns.STARTED)
+        elif event.kind == "sequence_finished":
+            self.panel.play(cue_for(self._service.last_results))
+        elif event.kind == "status":
+            self.panel.set_mood(self._mood())
+
+    def _mood(self) -> Pattern:
+        service = self._service
+        if service.alarm:
+            return patterns.ALARM
+        if service.busy:
+            return patterns.RUNNING
+        if any(check.ok is False for check in service.health.values()):
+            return patterns.DEVICE_MISSING
+        return patterns.ATTEMPTS_LEFT if service.rig.balance.attempts else patterns.READY
+
+    def _situation(self) -> Situation:
+        service = self._service
+        unconfirmed = self._counting if service.rig.balance.attempts else frozenset()
+        return Situation(service.busy, bool(service.alarm), service.idle_since, unconfirmed)
+
+    def _on_gesture(self, gesture: Gesture) -> None:
+        if gesture is Gesture.CANCEL:
+            self._service.cancel()
+        elif gesture is Gesture.ACKNOWLEDGE:
+            self._service.acknowledge()
+        elif gesture is Gesture.ASK_AGAIN:
+            self.panel.play(patterns.PRESS_AGAIN)
+        elif jobs := self._jobs[gesture]:
+            try:
+                self._service.submit(*jobs, origin="button")
+            except JobError:
+                self.panel.play(patterns.NOT_DONE)
+
+
+def _said_offline(jobs: Sequence[Request]) -> list[Request]:
+    """The press is the user's answer to whether the PC is offline."""
+    return [
+        job.model_copy(update={"offline": True}) if isinstance(job, Count) else job for job in jobs
+    ]

@@ -1,0 +1,186 @@
+"""Runs a rig's jobs, one sequence at a time, on the one thread that owns the serial port."""
+
+import logging
+import math
+import queue
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from typing import Any
+
+from rig.core.errors import InvalidInputError, JobError
+from rig.core.events import Event
+from rig.core.outcome import Outcome
+from rig.service.requests import Count, Job, Spend, describe
+from rig.service.results import Check, JobResult
+from rig.service.rig import Rig
+from rig.service.ticket import Ticket
+
+log = logging.getLogger(__name__)
+
+_IDLE_STEP_S = 0.25
+_PROBE_EVERY_S = 1.0
+_LEFT_RUNNING = "The service stopped during a Count or Spend or its alarm: the game may be running."
+
+
+class Service:
+    """Every public method may be called from any thread, and returns at once.
+
+    Besides the jobs' own events it publishes `status` whenever `status()` changes between jobs.
+    """
+
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        self.events = rig.events
+        self.idle_since = -math.inf
+        """On `time.monotonic`."""
+        self.last_results: list[JobResult] = []
+        self.health: dict[str, Check] = {}
+        # A file, so that the alarm outlives a crash and sounds again after the restart.
+        self._unattended = rig.state.path / "game-may-be-running"
+        self.alarm = _LEFT_RUNNING if self._unattended.exists() else None
+        self._ticket: Ticket | None = None
+        self._progress: dict[str, Any] = {}
+        self._inbox: queue.SimpleQueue[Ticket | None] = queue.SimpleQueue()
+        self._accepting = threading.Lock()
+        self._stopping = False
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """On leaving, a job in progress is cancelled and waited for."""
+        self.rig.prepare()
+        self._probe()
+        thread = threading.Thread(target=self._control, name="control")
+        with self.events.listening(self._note_progress):
+            thread.start()
+            try:
+                yield
+            finally:
+                self.stop()
+                thread.join()
+
+    def stop(self) -> None:
+        with self._accepting:
+            self._stopping = True
+            self._inbox.put(None)
+        self.cancel()
+
+    @property
+    def busy(self) -> bool:
+        return self._ticket is not None
+
+    def submit(self, *jobs: Job, origin: str) -> Ticket:
+        """Raises JobError (BUSY) rather than queue: nobody expects a click minutes from now."""
+        if not jobs:
+            raise InvalidInputError("No job was given.")
+        with self._accepting:
+            if self._stopping:
+                raise JobError(Outcome.BUSY, "The service is stopping.")
+            if (other := self._ticket) is not None:
+                raise JobError(
+                    Outcome.BUSY,
+                    f"The rig is busy with {other.jobs[0].do}, started from the {other.origin}. "
+                    "Wait for it, or cancel it.",
+                )
+            ticket = self._ticket = Ticket(jobs, origin)
+            self._inbox.put(ticket)
+        return ticket
+
+    def cancel(self) -> bool:
+        """Whether there was a job to cancel."""
+        if (ticket := self._ticket) is not None:
+            ticket.cancel()
+        return ticket is not None
+
+    def acknowledge(self) -> bool:
+        """Whether there was an alarm to silence."""
+        alarm, self.alarm = self.alarm, None
+        if not self.busy:
+            self._mark_unattended(False)
+        self._publish("status")
+        return alarm is not None
+
+    def report(self, check: Check) -> None:
+        """Note a part's health, and log it if that changed."""
+        before = self.health.get(check.name)
+        self.health = {**self.health, check.name: check}
+        if before is None or before.ok != check.ok:
+            level = logging.WARNING if check.ok is False else logging.INFO
+            log.log(level, f"{check.name}: {check.detail} {check.fix}".strip())
+            self._publish("status")
+
+    def status(self) -> dict[str, Any]:
+        rig, ticket, last = self.rig, self._ticket, self.last_results
+        job = ticket and {"origin": ticket.origin, **describe(ticket.jobs[0]), **self._progress}
+        return {
+            "job": job,
+            "balance": rig.balance.attempts,
+            "alarm": self.alarm,
+            "network": {"switch": rig.config.network.switch, "online": rig.network.online},
+            "health": [asdict(check) for check in self.health.values()],
+            "last_result": {"kind": last[-1].kind, **last[-1].to_json()} if last else None,
+            "source": rig.devices.source_name,
+            "hid": rig.devices.hid_name,
+        }
+
+    def _control(self) -> None:
+        probed_at = time.monotonic()
+        while True:
+            self.rig.beat()
+            try:
+                ticket = self._inbox.get(timeout=_IDLE_STEP_S)
+            except queue.Empty:
+                if time.monotonic() - probed_at >= _PROBE_EVERY_S:
+                    self._probe()
+                    probed_at = time.monotonic()
+                continue
+            if ticket is None:
+                return
+            self._work(ticket)
+
+    def _probe(self) -> None:
+        try:
+            for check in self.rig.devices.probe():
+                self.report(check)
+        except Exception:
+            log.exception("Checking the devices failed.")
+
+    def _work(self, ticket: Ticket) -> None:
+        results = []
+        for job in ticket.jobs:
+            self._progress = describe(job)
+            if isinstance(job, Count | Spend):
+                self._mark_unattended(True)
+            results.append(self.rig.run(job, ticket.cancelled))
+            if results[-1].alarm:
+                self.alarm = results[-1].message
+            self._mark_unattended(self.alarm is not None)
+            if not results[-1].outcome.sure:
+                break
+        self.last_results, self.idle_since, self._progress = results, time.monotonic(), {}
+        self._publish("sequence_finished")
+        self._ticket = None
+        self._publish("status")
+        ticket.finish(results)
+
+    def _note_progress(self, event: Event) -> None:
+        if event.kind == "failure":
+            self._progress = {**self._progress, "fail_count": event.data["fail_count"]}
+        elif event.kind == "spending":
+            self._progress = {**self._progress, "attempts": event.data["attempts"]}
+        elif event.kind == "bar_state":
+            self._progress = {**self._progress, "bar_state": event.data["state"]}
+        elif event.kind == "look":
+            self._progress = {**self._progress, "screen": event.data.get("state")}
+
+    def _mark_unattended(self, unattended: bool) -> None:
+        with suppress(OSError):  # A full disk must not stop a job.
+            if unattended:
+                self._unattended.touch()
+            else:
+                self._unattended.unlink()
+
+    def _publish(self, kind: str) -> None:
+        self.events.publish(Event(kind, self.rig.clock.now()))

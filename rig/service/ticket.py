@@ -1,0 +1,31 @@
+"""A sequence of jobs that the service has accepted."""
+
+import threading
+
+from rig.service.requests import Job
+from rig.service.results import JobResult
+
+
+class Ticket:
+    """The sequence stops at the first job whose outcome is not sure."""
+
+    def __init__(self, jobs: tuple[Job, ...], origin: str) -> None:
+        self.jobs = jobs
+        self.origin = origin
+        self._cancelled = threading.Event()
+        self._finished = threading.Event()
+        self._results: list[JobResult] = []
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
+    def wait(self, timeout_s: float | None = None) -> list[JobResult]:
+        """One result for each job that was started; empty if they have not finished in time."""
+        return self._results if self._finished.wait(timeout_s) else []
+
+    def finish(self, results: list[JobResult]) -> None:
+        self._results = results
+        self._finished.set()

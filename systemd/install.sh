@@ -1,0 +1,179 @@
+#!/usr/bin/env bash
+# Installs the rig as a service on Raspberry Pi OS. Running it again upgrades, and keeps your files.
+set -euo pipefail
+umask 022
+
+usage() {
+    cat <<'USAGE'
+Usage: sudo systemd/install.sh [OPTIONS]
+
+  --dry-run         Show what would be done, and do nothing
+  --uninstall       Remove the service; the configuration and history stay
+  --purge           Uninstall, and delete the configuration and history too
+  --lan, --no-lan   Open the web console to the local network, or not (default: ask)
+  --from SPEC       A wheel, folder or git URL for pip (default: this checkout)
+  --python PATH     The system's Python (default: /usr/bin/python3)
+  --root DIR        Put the files under DIR, and only show the commands that change this machine
+  --no-environment  Leave the Python environment as it is
+USAGE
+}
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+action=install dry_run='' purge='' lan='' root='' environment=yes
+package=$(dirname "$here") python=/usr/bin/python3
+
+refuse() {
+    echo "install.sh: $*" >&2
+    exit 2
+}
+
+read_options() {
+    while (($#)); do
+        case $1 in
+            --from=* | --python=* | --root=*) set -- "${1%%=*}" "${1#*=}" "${@:2}"; continue ;;
+            --from | --python | --root) [[ -n ${2:-} ]] || refuse "$1 needs a value." ;;&
+            --from) package=$2; shift ;;
+            --python) python=$2; shift ;;
+            --root) root=$(realpath -m "$2"); root=${root%/}; shift ;;
+            --dry-run) dry_run=yes ;;
+            --uninstall) action=uninstall ;;
+            --purge) action=uninstall purge=yes ;;
+            --lan) lan=yes ;;
+            --no-lan) lan=no ;;
+            --no-environment) environment='' ;;
+            -h | --help) usage; exit 0 ;;
+            *) refuse "unknown option $1. Try --help." ;;
+        esac
+        shift
+    done
+    prefix=$root/opt/rig
+    config=$root/etc/rig/config.yaml
+    unit=$root/etc/systemd/system/rig.service
+    rules=$root/etc/udev/rules.d/70-rig.rules
+    link=$root/usr/local/bin/rig
+    state=$root/var/lib/rig
+}
+
+# For a command that changes only files under the root.
+run() {
+    if [[ -n $dry_run ]]; then echo "would run: $*"; else "$@"; fi
+}
+
+# For a command that changes this machine.
+run_on_host() {
+    if [[ -n $root ]]; then echo "would run: $*"; else run "$@"; fi
+}
+
+install_packages() {
+    run_on_host apt-get update
+    run_on_host apt-get install --yes --no-install-recommends python3-venv python3-numpy v4l-utils
+    local name
+    for name in python3-lgpio python3-picamera2; do
+        run_on_host apt-get install --yes --no-install-recommends "$name" ||
+            echo "Warning: going on without $name, which comes with Raspberry Pi OS." >&2
+    done
+}
+
+install_user() {
+    run_on_host groupadd --system --force gpio
+    run_on_host groupadd --system --force rig
+    if [[ -n $root ]] || ! getent passwd rig >/dev/null; then
+        run_on_host useradd --system --gid rig --home-dir /var/lib/rig --shell /usr/sbin/nologin rig
+    fi
+    if [[ ${SUDO_USER:-root} != root ]]; then
+        run_on_host usermod --append --groups rig,video,dialout,gpio "$SUDO_USER"
+    fi
+}
+
+install_environment() {
+    # apt's picamera2 is compiled against apt's numpy, so pip must not bring in another.
+    local numpy
+    numpy=$("$python" -I -c 'import numpy; print("==" + numpy.__version__)' 2>/dev/null) || numpy=''
+    run "$python" -m venv --system-site-packages "$prefix"
+    run "$prefix/bin/python" -m pip install --quiet "$package" "numpy$numpy"
+}
+
+install_files() {
+    run install -D -m 644 "$here/rig.service" "$unit"
+    run install -D -m 644 "$here/70-rig.rules" "$rules"
+    [[ -e $config ]] || run install -D -m 640 "$here/config.yaml" "$config"
+    run install -d -m 2770 "$state" "$state/games"
+    run mkdir -p "$(dirname "$link")"
+    run ln -sfn /opt/rig/bin/rig "$link"
+    run_on_host chown root:rig "$config"
+    run_on_host chown rig:rig "$state" "$state/games"
+}
+
+# Prints a setting of the configuration's web section, if it is there.
+web_setting() {
+    [[ -r $config ]] || return 0
+    sed -n "/^web:/,/^[a-z]/s/^ \+$1: *[\"']\?\([^\"' #]*\).*/\1/p" "$config" | tr -d '\r'
+}
+
+offer_lan() {
+    if grep -qs '^web:' "$config"; then
+        if [[ $lan == yes && -z $(web_setting token) || $lan == no && -n $(web_setting host) ]]; then
+            echo "$config has a web section, which is left as it is: edit its host and token."
+        fi
+        return
+    fi
+    if [[ -z $lan && -z $dry_run && -t 0 ]]; then
+        read -r -p "Open the web console to your local network, behind a token? [y/N] " lan
+    fi
+    [[ $lan == [Yy]* ]] || return 0
+    if [[ -n $dry_run ]]; then
+        echo "would add a web section with a new token to $config"
+    else
+        printf '\nweb:\n  host: 0.0.0.0\n  token: "%s"\n' \
+            "$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')" >>"$config"
+    fi
+}
+
+start_service() {
+    run_on_host udevadm control --reload
+    run_on_host udevadm trigger --subsystem-match=tty --subsystem-match=gpio --subsystem-match=dma_heap
+    run_on_host systemctl daemon-reload
+    run_on_host systemctl enable rig.service
+    run_on_host systemctl restart rig.service
+}
+
+say_what_next() {
+    local token port
+    token=$(web_setting token) port=$(web_setting port)
+    echo "Installed. Log in again, then check the devices with: rig doctor"
+    if [[ -n $token ]]; then
+        echo "Web console: http://$(uname -n).local:${port:-8470}/?token=$token"
+    else
+        echo "Web console, on this machine only: http://127.0.0.1:${port:-8470}/"
+    fi
+}
+
+uninstall() {
+    [[ ! -e $unit ]] || run_on_host systemctl disable --now rig.service
+    run rm -rf "$unit" "$rules" "$link" "$prefix"
+    run_on_host systemctl daemon-reload
+    run_on_host udevadm control --reload
+    if [[ -n $purge ]]; then
+        run rm -rf "$(dirname "$config")" "$state"
+        if getent passwd rig | grep -q ':/var/lib/rig:'; then run_on_host userdel rig; fi
+    else
+        echo "Kept $config and $state; --purge deletes them."
+    fi
+}
+
+read_options "$@"
+[[ $EUID == 0 || -n $root$dry_run ]] || refuse "run this with sudo, or try --dry-run."
+if [[ $action == uninstall ]]; then
+    uninstall
+    exit
+fi
+if [[ -n $environment && -d $package && ! -f $package/pyproject.toml ]]; then
+    refuse "$package is not a checkout of the rig: name a wheel or git URL with --from."
+fi
+install_packages
+install_user
+[[ -z $environment ]] || install_environment
+install_files
+offer_lan
+start_service
+[[ -n $dry_run ]] || say_what_next

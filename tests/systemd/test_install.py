@@ -1,0 +1,132 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from rig.core.files import bundled
+
+FOLDER = bundled("systemd")
+HOST_COMMANDS = ["apt-get", "chown", "groupadd", "systemctl", "udevadm", "useradd", "userdel"]
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
+@pytest.fixture
+def root(tmp_path):
+    return tmp_path / "a root"
+
+
+@pytest.fixture
+def install(tmp_path, root):
+    """Runs the installer under `root`, where touching the real machine is a failure."""
+    traps = tmp_path / "traps"
+    traps.mkdir()
+    for name in HOST_COMMANDS:
+        (traps / name).write_text(f"#!/bin/sh\ntouch '{tmp_path}/trapped'\n")
+        (traps / name).chmod(0o755)
+
+    def run(*options, status=0):
+        done = subprocess.run(
+            ["bash", FOLDER / "install.sh", "--root", root, *options],
+            env={**os.environ, "PATH": f"{traps}:{os.environ['PATH']}"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == status, done.stderr
+        assert not (tmp_path / "trapped").exists()
+        return done.stdout + done.stderr
+
+    return run
+
+
+def files(root):
+    return {
+        str(path.relative_to(root)): path.readlink() if path.is_symlink() else path.read_bytes()
+        for path in root.rglob("*")
+        if not path.is_dir()
+    }
+
+
+def test_dry_run_changes_nothing(install, root):
+    said = install("--dry-run", "--lan")
+    assert not root.exists()
+    for words in ["python3-picamera2", "python3-lgpio", "--system-site-packages", "enable rig"]:
+        assert words in said
+
+
+def test_field_report_9_the_environment_keeps_the_systems_numpy(install):
+    import numpy
+
+    assert f"numpy=={numpy.__version__}" in install("--dry-run", "--python", sys.executable)
+
+
+def test_second_run_keeps_edits_and_token(install, root):
+    url = re.search(r"http://\S+", install("--no-environment", "--lan"))[0]
+    config = root / "etc/rig/config.yaml"
+    web = yaml.safe_load(config.read_text())["web"]
+    assert web["host"] == "0.0.0.0"
+    assert url.endswith(f":8470/?token={web['token']}")
+    assert len(web["token"]) == 32
+    assert config.stat().st_mode & 0o007 == 0
+
+    config.write_text(config.read_text() + "panel:\n  buzzer: none\n")
+    before = files(root)
+    assert url in install("--no-environment", "--lan")
+    assert files(root) == before
+
+
+def test_console_stays_private_unless_asked(install, root):
+    assert "127.0.0.1" in install("--no-environment")
+    assert "web" not in yaml.safe_load((root / "etc/rig/config.yaml").read_text())
+
+
+def test_uninstall_keeps_the_users_files_until_purged(install, root):
+    install("--no-environment")
+    (root / "var/lib/rig/balance.json").write_text("{}")
+    install("--uninstall")
+    assert sorted(files(root)) == ["etc/rig/config.yaml", "var/lib/rig/balance.json"]
+    install("--purge")
+    assert files(root) == {}
+
+
+@pytest.mark.parametrize("options", [["--lann"], ["--from"], ["--root="], ["--from", "/usr"]])
+def test_bad_options_are_refused_before_anything_is_done(install, root, options):
+    assert "would run" not in install(*options, status=2)
+    assert not root.exists()
+
+
+@pytest.mark.slow
+def test_installed_command_runs(install, root):
+    install("--python", sys.executable)
+    done = subprocess.run([root / "opt/rig/bin/rig", "check", "raid"], cwd="/")
+    assert done.returncode == 0
+
+
+@needs("shellcheck")
+def test_shellcheck():
+    assert subprocess.run(["shellcheck", FOLDER / "install.sh"]).returncode == 0
+
+
+@needs("systemd-analyze")
+def test_unit_verifies(tmp_path):
+    unit = tmp_path / "rig.service"
+    unit.write_text((FOLDER / unit.name).read_text().replace("/opt/rig/bin/rig", sys.executable))
+    done = subprocess.run(
+        ["systemd-analyze", "verify", "--man=no", unit], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert "rig.service" not in done.stderr
+
+
+@needs("systemd-analyze")
+def test_exposure_is_at_most_four():
+    command = ["systemd-analyze", "security", "--offline=yes", FOLDER / "rig.service"]
+    said = subprocess.run(command, capture_output=True, text=True).stdout
+    assert float(re.search(r"exposure level for \S+ (\d+\.\d)", said)[1]) <= 4.0

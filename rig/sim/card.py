@@ -11,7 +11,7 @@ from rig.core.clock import VirtualClock
 from rig.core.errors import BadFrameError
 from rig.core.frames import Frame, Image, JpegFrame
 from rig.core.geometry import Size
-from rig.sim.chains import Chain
+from rig.sim.chains import CLEAN, Chain
 from rig.sim.pc import Scene, SimPC
 
 Signal = Literal["black", "blue", "bars", "frozen", "unplugged"]
@@ -92,7 +92,7 @@ class CaptureCard:
         pc: SimPC,
         fps: float = 30,
         delay_s: float = 0.06,
-        chain: Chain = Chain(),  # noqa: B008 (frozen)
+        chain: Chain = CLEAN,
         *,
         seed: int = 0,
         grains: int = 3,

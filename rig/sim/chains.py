@@ -80,8 +80,9 @@ def _grain(size: Size, sigma: float) -> NDArray[np.int16]:
     )
 
 
+CLEAN = Chain()
 CHAINS = {
-    "clean": Chain(),
+    "clean": CLEAN,
     "jpeg 60": Chain(quality=60),
     "squeezed range": Chain(levels="squeezed"),
     "stretched range": Chain(levels="stretched"),

@@ -217,9 +217,7 @@ class Eyes:
 
 def _glance_at(frame: Frame) -> _Glance | Sight:
     picture, pixels = Picture.of(frame)
-    reason = blank_reason(pixels)
-    # One line of small print on black is a title screen, however blank it is on average.
-    if reason and not picture.has_writing():
+    if reason := blank_reason(pixels):
         return Sight(frame, lost=reason)
     return _Glance(
         frame, picture, cache(frame.image) if pixels.shape[1] < frame.size[0] else lambda: pixels

@@ -95,11 +95,6 @@ class Picture:
         written = [blob for blob in blobs if self._looks_written(blob, mask, lone_letters)]
         return [self._outside(b.grown(b.height // 3, b.height // 4)) for b in written]
 
-    def has_writing(self) -> bool:
-        """Whether there is something like a word, which a lone pointer is not."""
-        blank = Picture(np.zeros_like(self.grey), self.frame_size)
-        return any(b.width > 2 * b.height for b in self.new_writing(blank, [], lone_letters=False))
-
     def is_still(self, before: "Picture", boxes: list[Box]) -> bool:
         """Whether these boxes (or, with none, most strokes) have stopped moving and fading."""
         if before.frame_size != self.frame_size:

@@ -1,0 +1,70 @@
+# yaml-language-server: $schema=../docs/graph.schema.json
+#
+# Checked against a real picture: results, and its numbers. The other screens' texts come from a
+# public benchmark script. No source shows the running screen, so its "FPS" is an assumption.
+version: 1
+name: ac-mirage
+description: Assassin's Creed Mirage
+home: main_menu
+
+states:
+  title:
+    timeout: 120
+    identifiers:
+      - text: Press any key
+    transitions:
+      main_menu: {action: click, target: Press any key, expected_delay: 10}
+
+  main_menu:
+    identifiers:
+      - {text: Benchmark, exact: true, required: true}
+      - {text: Quit to Desktop, required: true}
+    transitions:
+      running:
+        action: sequence
+        expected_delay: 20
+        timeout: 150
+        actions:
+          - {action: click, target: Benchmark, expected_delay: 2}
+          - {action: key, value: space}
+
+  running:
+    weak: true
+    identifiers:
+      - text: FPS
+      - {text: Benchmark Results, forbidden: true}
+    transitions:
+      results: {action: wait, expected_delay: 60}
+
+  results:
+    checked: true
+    identifiers:
+      - {text: Benchmark Results, required: true}
+      - text: System Info
+      - text: Game Settings
+      - text: Frames rendered
+      - text: Close
+    transitions:
+      title: {action: click, target: Close, expected_delay: 20}
+
+popups:
+  reconnect:
+    identifiers:
+      - text: Reconnect
+    dismiss: {action: key, value: space}
+
+jobs:
+  benchmark:
+    start: main_menu
+    running: running
+    results: results
+    timeout: 300
+    read:
+      avg_fps: {label: "FPS:", column: avg}
+      min_fps: {label: "FPS:", column: min}
+      max_fps: {label: "FPS:", column: max}
+      low_1_fps: {label: Lowest 1%}
+      low_01_fps: {label: Lowest 0.1%}
+      frames: {label: Frames rendered}
+      cpu_avg_ms: {label: CPU (ms), column: avg}
+      gpu_avg_ms: {label: GPU (ms), column: avg}

@@ -1,0 +1,104 @@
+# yaml-language-server: $schema=../docs/graph.schema.json
+#
+# No screen here was checked against a real picture. The texts come from public benchmark scripts,
+# which count key presses; the rig selects by label instead. Those labels, the highlight's
+# behaviour and the labels of the results' numbers are assumptions.
+version: 1
+name: f1-24
+description: F1 24, by keyboard
+home: main_menu
+
+states:
+  warnings:
+    identifiers:
+      - text: Product
+    transitions:
+      title: {action: key, value: space, count: 3, expected_delay: 5, timeout: 120}
+
+  title:
+    identifiers:
+      - text: [Press any button, Press any key, Press Enter, Press Start]
+    transitions:
+      main_menu: {action: key, value: enter, expected_delay: 5, timeout: 90}
+
+  main_menu:
+    identifiers:
+      - {text: Theatre, required: true}
+      - text: [Career, F1 World]
+    transitions:
+      settings: {action: select, target: [Settings, Game Options]}
+
+  settings:
+    identifiers:
+      - {text: [Graphics Settings, Graphics], required: true}
+      - {text: [Audio Settings, Audio], required: true}
+      - text: Settings
+      - {text: [Video Mode, Benchmark Mode], forbidden: true}
+    back_to: main_menu
+    transitions:
+      graphics: {action: select, target: [Graphics Settings, Graphics], direction: right}
+
+  graphics:
+    identifiers:
+      - {text: [Steering, Chromatic], required: true}
+      - {text: [Video Mode, Benchmark Mode], required: true}
+    back_to: settings
+    transitions:
+      video_mode: {action: select, target: Video Mode}
+      benchmark_setup: {action: select, target: Benchmark Mode}
+
+  video_mode:
+    identifiers:
+      - {text: Vsync, required: true}
+      - text: Resolution
+      - {text: Results, forbidden: true}
+    min_matches: 2
+    back_to: graphics
+
+  benchmark_setup:
+    identifiers:
+      - {text: Weather, required: true}
+      - {text: Benchmark, required: true}
+      - {text: [Results, Steering], forbidden: true}
+    back_to: graphics
+    transitions:
+      running: {action: select, target: Run Benchmark, expected_delay: 30, timeout: 150}
+
+  running:
+    weak: true
+    identifiers:
+      - text: Lap
+      - {text: Results, forbidden: true}
+    transitions:
+      results: {action: wait, expected_delay: 310}
+
+  results:
+    identifiers:
+      - {text: Results, required: true}
+      - {text: [Average FPS, Avg FPS], required: true}
+    back_to: benchmark_setup
+
+popups:
+  login:
+    identifiers:
+      - text: Login
+    dismiss: {action: key, value: enter}
+  services:
+    identifiers:
+      - text: Services
+    dismiss:
+      action: sequence
+      actions:
+        - {action: key, value: down}
+        - {action: key, value: enter}
+
+jobs:
+  benchmark:
+    start: benchmark_setup
+    running: running
+    results: results
+    timeout: 600
+    read:
+      avg_fps: {label: [Average FPS, Avg FPS]}
+      min_fps: {label: [Minimum FPS, Min FPS]}
+      max_fps: {label: [Maximum FPS, Max FPS]}

@@ -1,0 +1,83 @@
+# yaml-language-server: $schema=../docs/graph.schema.json
+#
+# No screen here was checked against a real picture. The texts of main_menu, options, running and
+# results come from transcriptions of real captures; the rest from public benchmark scripts.
+version: 1
+name: far-cry-6
+description: Far Cry 6
+home: main_menu
+
+states:
+  intro:
+    identifiers:
+      - text: [government, original]
+    transitions:
+      main_menu: {action: key, value: space, count: 2, expected_delay: 10, timeout: 180}
+
+  main_menu:
+    identifiers:
+      - {text: Quit to Desktop, required: true}
+      - text: [Continue Game, New Game]
+      - text: Options
+    transitions:
+      options: {action: click, target: Options, hold: 0.2}
+      quit_dialog: {action: click, target: Quit to Desktop, hold: 0.2, dangerous: true}
+
+  options:
+    identifiers:
+      - {text: Benchmark, exact: true, required: true}
+      - text: Video
+      - text: 3rd Party
+      - text: Back
+      - text: Options
+    back_to: main_menu
+    back_action: {action: click, target: Back, hold: 0.2}  # Escape is unreliable in this game.
+    transitions:
+      video: {action: click, target: Video, hold: 0.2}
+      running: {action: click, target: Benchmark, hold: 0.2, expected_delay: 10, timeout: 120}
+
+  video:
+    identifiers:
+      - {text: Adapter, required: true}
+      - text: [Resolution, Monitor]
+      - text: Back
+    back_to: options
+    back_action: {action: click, target: Back, hold: 0.2}
+
+  running:
+    identifiers:
+      - {text: Toggle UI, required: true}
+      - text: Exit Benchmark
+      - {text: Share Results, forbidden: true}
+    transitions:
+      results: {action: wait, expected_delay: 65}
+
+  results:
+    identifiers:
+      - {text: Share Results, required: true}
+      - text: Average FPS
+      - text: Exit Benchmark
+    transitions:
+      options: {action: click, target: Exit Benchmark, hold: 0.2, expected_delay: 10, dangerous: false}
+
+  quit_dialog:
+    dialog: true
+    identifiers:
+      - {text: OK, exact: true}
+      - text: Quit to Desktop
+    min_matches: 2
+    back_to: main_menu
+
+popups:
+  offer:
+    identifiers:
+      - text: Later
+
+jobs:
+  benchmark:
+    start: options
+    running: running
+    results: results
+    timeout: 240
+    read:
+      avg_fps: {label: Average FPS}

@@ -1,0 +1,58 @@
+# yaml-language-server: $schema=../docs/graph.schema.json
+#
+# Checked against a real picture: launcher. The other screens' texts come from public benchmark
+# scripts, and which side of "Overall" its number is on is an assumption.
+version: 1
+name: hitman-3
+description: Hitman 3, from its desktop launcher
+home: launcher
+
+states:
+  launcher:
+    checked: true
+    identifiers:
+      - {text: Play, exact: true, required: true}
+      - text: [Hitman, World of Assassination]
+      - text: Options
+      - text: Quit
+    min_matches: 3
+    transitions:
+      options: {action: click, target: Options, expected_delay: 2}
+
+  options:
+    dialog: true
+    identifiers:
+      - {text: [Ray Tracing, Start Benchmark], required: true}
+      - {text: Cancel, required: true}
+    back_to: launcher
+    back_action: {action: click, target: Cancel}
+    transitions:
+      running:
+        action: sequence
+        expected_delay: 25
+        timeout: 120
+        actions:
+          - {action: scroll, target: Start Benchmark, direction: down}
+          - {action: click, target: Start Benchmark}
+
+  running:
+    identifiers:
+      - text: Crowd
+      - {text: Overall, forbidden: true}
+    transitions:
+      results: {action: wait, expected_delay: 110}
+
+  results:
+    identifiers:
+      - text: Overall
+    transitions:
+      options: {action: wait, expected_delay: 20, timeout: 120}
+
+jobs:
+  benchmark:
+    start: options
+    running: running
+    results: results
+    timeout: 300
+    read:
+      overall_fps: {label: [Overall Score, Overall]}

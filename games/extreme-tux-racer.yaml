@@ -1,0 +1,118 @@
+# Extreme Tux Racer 0.8, in English. Every screen was checked against the running game at 1280x720.
+version: 1
+name: extreme-tux-racer
+home: main
+
+# Escape quits the game from the main menu, so it is no way out of a screen that is not recognised.
+# This key means nothing to any menu, but it closes Help and Credits.
+recovery: {action: key, value: backspace}
+
+states:
+  # The opening screen and the one behind it. The game has no way back to them.
+  player:
+    checked: true
+    identifiers:
+      - text: Select your player name
+      - text: Select a character
+      - text: Register a new player
+    transitions:
+      main: {action: click, target: Enter, expected_delay: 0.3}
+      new_player: {action: click, target: Register a new player, expected_delay: 0.3}
+
+  new_player:
+    checked: true
+    identifiers:
+      - {text: [Enter a name for the new player, select an avatar], required: true}
+    back_to: player
+    back_action: {action: click, target: Back, expected_delay: 0.3}
+
+  main:
+    checked: true
+    identifiers:
+      - text: Enter an event
+      - text: Practice
+      - text: Configuration
+      - text: Help
+      - text: Credits
+      - text: Quit
+    transitions:
+      events: {action: click, target: Enter an event, expected_delay: 0.3}
+      practice: {action: click, target: Practice, expected_delay: 0.3}
+      configuration: {action: click, target: Configuration, expected_delay: 0.3}
+      highscores: {action: click, target: Highscore list, expected_delay: 0.3}
+      help: {action: click, target: Help, expected_delay: 0.3}
+      credits: {action: click, target: Credits, expected_delay: 1}
+      desktop: {action: click, target: Quit, dangerous: true}
+
+  events:
+    checked: true
+    identifiers:
+      - text: Select an event
+      - text: Select a cup
+      - text: Continue
+    back_to: main
+    back_action: {action: click, target: Back, expected_delay: 0.3}
+    transitions:
+      cup: {action: click, target: Continue, expected_delay: 0.3}
+
+  cup:
+    checked: true
+    identifiers:
+      - {text: Race, required: true}
+      - {text: Herring, region: [0.3, 0.64, 0.4, 0.2]}
+      - {text: seconds, region: [0.3, 0.64, 0.4, 0.2]}
+      - {text: Author, forbidden: true}
+    min_matches: 2
+    back_to: events
+    back_action: {action: click, target: Back, expected_delay: 0.3}
+
+  # The course's name and description change, and the high scores show the same two fields.
+  practice:
+    checked: true
+    identifiers:
+      - {text: Author, required: true}
+      - {text: Race, required: true}
+      - text: Back
+    back_to: main
+    back_action: {action: click, target: Back, expected_delay: 0.3}
+
+  highscores:
+    checked: true
+    identifiers:
+      - {text: Highscore list, required: true}
+      - {text: Back, required: true}
+    back_to: main
+    back_action: {action: click, target: Back, expected_delay: 0.3}
+
+  configuration:
+    checked: true
+    identifiers:
+      - text: Fullscreen
+      - text: Resolution
+      - text: Music volume
+      - text: Sound volume
+      - text: Level of detail
+    back_to: main
+    back_action: {action: click, target: Cancel, expected_delay: 0.3}
+
+  # Any key closes these two. One that the main menu ignores does no harm if it comes twice.
+  help:
+    checked: true
+    identifiers:
+      - text: Keyboard functions
+      - text: change view mode
+      - text: return to the main menu
+    back_to: main
+    back_action: {action: key, value: backspace, expected_delay: 0.3}
+
+  # The text scrolls past, so any one of its headings will do.
+  credits:
+    checked: true
+    identifiers:
+      - text: [Extreme Tux Racer]
+        region: [0, 0.2, 1, 0.8]
+      - text: [The ETR Team, Authors of Tux Racer, Thanks To, Translations, Copyright]
+      - text: [Kristian Picon, General Public License]
+    min_matches: 1
+    back_to: main
+    back_action: {action: key, value: backspace, expected_delay: 0.3}

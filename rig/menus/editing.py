@@ -1,0 +1,216 @@
+"""Changing a graph file without disturbing what its author wrote, and saving it."""
+
+import difflib
+import threading
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from rig.core.documents import DocumentError, parse_document, read_text, suggestion
+from rig.core.errors import InvalidInputError
+from rig.core.files import bundled, write_atomically
+from rig.menus import yamledit
+from rig.menus.check import check_text
+from rig.menus.graph import Graph
+from rig.menus.library import Library, game_from
+from rig.menus.schema import VERSION
+
+_JOB_STATES = ("start", "running", "results")
+_saving = threading.Lock()
+
+
+class GraphText:
+    """A graph file being edited. It need not be valid until it is saved.
+
+    An edit that fails raises InvalidInputError and changes nothing.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self._parse(self.text)
+
+    @classmethod
+    def new(cls, name: str) -> Self:
+        return cls(yamledit.put(f"version: {VERSION}\n", ["name"], name))
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls(read_text(path))
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """As the loader sees it, with every scalar as text."""
+        return self._parse(self.text)
+
+    def set_state(self, name: str, fields: Mapping[str, Any]) -> None:
+        """Add a state, or change the given keys of one. None removes a key."""
+        at = "states", _named(name)
+        if name in self._section("states"):
+            self._put(*(((*at, key), value) for key, value in fields.items()))
+        else:
+            self._put((at, dict(fields)))
+
+    def remove_state(self, name: str) -> None:
+        """With it go the transitions that lead to it and the jobs that need it."""
+        self._require("states", name)
+        gone: list[tuple[str, ...]] = [("home",)] if self.data.get("home") == name else []
+        for source, state in self._section("states").items():
+            if name in _mapping(state.get("transitions")):
+                gone.append(self._transition_to_remove(source, name))
+            if state.get("back_to") == name:
+                gone += [("states", source, key) for key in ("back_to", "back_action")]
+        for job_name, job in self._section("jobs").items():
+            if name in (job.get(key) for key in _JOB_STATES):
+                gone.append(("jobs", job_name))
+            elif job.get("finish") == name:
+                gone.append(("jobs", job_name, "finish"))
+        self._put(*((path, None) for path in (*gone, ("states", name))))
+
+    def rename_state(self, old: str, new: str) -> None:
+        self._require("states", old)
+        if new == old:
+            return
+        if _named(new) in self._section("states"):
+            raise InvalidInputError(f"There is already a state '{new}'.")
+        text = self.text
+        for path, value in _references(self.data, (), old, new):
+            text = yamledit.put(text, path, value)
+        for source, state in self._section("states").items():
+            if new in (transitions := _mapping(state.get("transitions"))) and old in transitions:
+                raise InvalidInputError(f"'{source}' already has a transition to '{new}'.")
+            if old in transitions:
+                text = yamledit.rename(text, ("states", source, "transitions", old), new)
+        self._accept(yamledit.rename(text, ("states", old), new))
+
+    def set_transition(self, source: str, target: str, action: Mapping[str, Any]) -> None:
+        self._require("states", source)
+        self._put((("states", source, "transitions", _named(target)), dict(action)))
+
+    def remove_transition(self, source: str, target: str) -> None:
+        """Or the way back, if that is what leads to the target."""
+        state = self._require("states", source)
+        if target in _mapping(state.get("transitions")):
+            self._put((self._transition_to_remove(source, target), None))
+        elif state.get("back_to") == target:
+            self.set_state(source, {"back_to": None, "back_action": None})
+        else:
+            raise InvalidInputError(f"'{source}' has no transition to '{target}'.")
+
+    def set_job(self, name: str, job: Mapping[str, Any]) -> None:
+        self._put((("jobs", _named(name)), dict(job)))
+
+    def remove_job(self, name: str) -> None:
+        self._require("jobs", name)
+        self._put((("jobs", name) if len(self._section("jobs")) > 1 else ("jobs",), None))
+
+    def set_home(self, name: str) -> None:
+        self._require("states", name)
+        self._put((("home",), name))
+
+    def _transition_to_remove(self, source: str, target: str) -> tuple[str, ...]:
+        path = "states", source, "transitions"
+        return (*path, target) if len(self._section("states")[source]["transitions"]) > 1 else path
+
+    def _section(self, key: str) -> dict[str, dict[str, Any]]:
+        return {name: _mapping(value) for name, value in _mapping(self.data.get(key)).items()}
+
+    def _require(self, section: str, name: str) -> dict[str, Any]:
+        if name not in (known := self._section(section)):
+            kind = section.removesuffix("s")
+            raise InvalidInputError(f"There is no {kind} '{name}'; {suggestion(name, known)}")
+        return known[name]
+
+    def _put(self, *changes: tuple[tuple[str, ...], Any]) -> None:
+        text = self.text
+        for path, value in changes:
+            text = yamledit.put(text, path, value)
+        self._accept(text)
+
+    def _accept(self, text: str) -> None:
+        self._parse(text)  # Removing an anchor that is still in use breaks the file.
+        self.text = text
+
+    @staticmethod
+    def _parse(text: str) -> dict[str, Any]:
+        return parse_document(text, "the graph").data
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _named(name: str) -> str:
+    if not name.strip() or not name.isprintable() or name == "<<":
+        raise InvalidInputError(f"{name!r} cannot be a name: use letters, digits and underscores.")
+    return name
+
+
+def _references(
+    data: dict[str, Any], at: tuple[str, ...], old: str, new: str
+) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """The values that name a state, and what they become."""
+    keys = ("home", "back_to", "state", "finish", *_JOB_STATES)
+    for key, value in data.items():
+        if isinstance(value, dict):
+            yield from _references(value, (*at, key), old, new)
+        elif key in keys and value == old:
+            yield (*at, key), new
+        elif key == "actions" and (renamed := _renamed_waits(value, old, new)) != value:
+            yield (*at, key), renamed
+
+
+def _renamed_waits(value: Any, old: str, new: str) -> Any:
+    if isinstance(value, list):
+        return [_renamed_waits(action, old, new) for action in value]
+    if isinstance(value, dict):
+        pairs = ((k, new if (k, v) == ("state", old) else v) for k, v in value.items())
+        return {key: _renamed_waits(part, old, new) for key, part in pairs}
+    return value
+
+
+def diff(old_text: str, new_text: str, name: str) -> str:
+    """A unified diff, which is empty if nothing changed."""
+    old, new = old_text.splitlines(), new_text.splitlines()
+    lines = difflib.unified_diff(old, new, f"{name} (saved)", f"{name} (new)", lineterm="")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def save_graph(library: Library, name: str, text: str, *, expected: str | None = None) -> Path:
+    """Save into the user's folder, where a copy of a bundled game hides the original.
+
+    `expected` is the text that the edits began from. If the file no longer holds it, someone
+    else's changes would be lost, so nothing is saved.
+    """
+    path = library.user_path(name)
+    if library.is_bundled(path):
+        raise InvalidInputError(f"{path} is a bundled file. Set menus.games_dir to another folder.")
+    with _saving:
+        current = library.find_name(name) if name in library.names() else None
+        if current is not None:
+            _refuse_to_lose(current, expected)
+        folder = bundled("games") if current and library.is_bundled(current) else path.parent
+        if errors := check_text(text, path.name, folder).errors:
+            raise DocumentError(errors)
+        game = game_from(parse_document(text, path.name), folder)
+        try:
+            for image in game.images if isinstance(game, Graph) else ():
+                _copy_if_missing(folder / image, path.parent / image)
+            write_atomically(path, text)
+        except OSError as error:
+            raise InvalidInputError(f"Cannot save {path}: {error.strerror}.") from error
+    return path
+
+
+def _refuse_to_lose(path: Path, expected: str | None) -> None:
+    try:
+        document = parse_document(saved := read_text(path), str(path))
+    except DocumentError:
+        return  # Saving is how a broken file gets mended.
+    document.refuse_newer(VERSION)
+    if expected is not None and saved.splitlines() != expected.splitlines():
+        raise InvalidInputError(f"{path} has changed since it was opened. Reload it, then edit.")
+
+
+def _copy_if_missing(source: Path, target: Path) -> None:
+    if not target.exists():
+        write_atomically(target, source.read_bytes())

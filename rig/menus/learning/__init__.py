@@ -1,0 +1,1 @@
+"""Turning what the rig saw while someone drove a game into a graph file."""

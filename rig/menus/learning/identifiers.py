@@ -1,0 +1,135 @@
+"""Choosing the labels that are always on a screen and tell it from the others."""
+
+from collections.abc import Collection, Sequence
+from statistics import median
+from typing import Any, NamedTuple
+
+from rapidfuzz import fuzz
+
+from rig.core.geometry import Box
+from rig.menus.fields import region_box
+from rig.menus.labels import key_of, keys_of
+from rig.menus.learning.journey import Screen
+from rig.menus.learning.looks import Label, Look, Region, fractions
+
+_MOST, _FEWEST = 5, 3
+_MOST_ALTERNATIVES = 30
+_STABLE_SHARE = 0.8
+_SHORT_WORDS, _TELLING_LETTERS = 4, 8
+_MISREAD_RATIO = 85
+
+
+class _Sign(NamedTuple):
+    text: str
+    region: Region | None
+    unique: bool
+    merit: float
+
+    def plain(self, required: bool) -> dict[str, Any]:
+        return {"text": self.text, "region": self.region, "required": required or None}
+
+
+def choose(screen: Screen, others: Sequence[Screen], taken: Collection[str]) -> dict[str, Any]:
+    """A state's `identifiers` and `min_matches`. `taken` has the keys of unseen screens' labels."""
+    rivals = [look for other in others for look in other.looks]
+    if screen.scrolling and (alternatives := _passing_text(screen, rivals)):
+        return {"identifiers": [alternatives]}
+    signs = [_sign(label, screen, rivals, taken) for label in stable_labels(screen)]
+    signs.sort(key=lambda sign: (sign.unique, sign.merit), reverse=True)
+    unique = sum(sign.unique for sign in signs)
+    chosen = signs[: min(max(unique, _FEWEST), _MOST)]
+    # With few labels of its own, the shared ones alone must not be enough.
+    required = (
+        chosen[:1] if 0 < unique < _FEWEST and len(chosen) - unique >= len(chosen) / 2 else []
+    )
+    more_than_half = len(chosen) // 2 + 1 if len(chosen) % 2 == 0 and chosen else None
+    return {
+        "identifiers": [sign.plain(sign in required) for sign in chosen],
+        "min_matches": more_than_half,
+    }
+
+
+def telltale(rival: Screen, screen: Screen) -> str | None:
+    """A label that is always on the rival and never on the screen, which can then forbid it."""
+    absent = [
+        label
+        for label in stable_labels(rival)
+        if not any(look.shows(label.text) for look in screen.looks)
+    ]
+    return max(absent, key=lambda label: _merit(label, rival.looks[0])).text if absent else None
+
+
+def stable_labels(screen: Screen) -> list[Label]:
+    """Those seen in nearly every look. If no label is, those of the first look."""
+    candidates: dict[str, Label] = {}
+    for look in screen.looks:
+        for label in look.labels:
+            if len(label.key) >= 3 and not look.hides(label.box):
+                candidates.setdefault(label.key, label)
+    stable: list[Label] = []
+    for label in sorted(candidates.values(), key=lambda c: -_share_seen(c, screen)):
+        twin = any(_share_a_place(label.box, kept.box) for kept in stable)
+        if not twin and _share_seen(label, screen) >= _STABLE_SHARE:
+            stable.append(label)
+    return stable or list({label.key: label for label in screen.looks[0].labels}.values())
+
+
+def _share_seen(label: Label, screen: Screen) -> float:
+    seen = [(look.shows(label.text), look.hides(label.box)) for look in screen.looks]
+    return sum(shown for shown, _ in seen) / max(sum(s or not hidden for s, hidden in seen), 1)
+
+
+def _share_a_place(a: Box, b: Box) -> bool:
+    return a.contains(b.centre) or b.contains(a.centre)
+
+
+def _sign(label: Label, screen: Screen, rivals: Sequence[Look], taken: Collection[str]) -> _Sign:
+    first = screen.looks[0]
+    merit = _merit(label, first)
+    if label.key not in taken and not any(_might_show(rival, label.text) for rival in rivals):
+        return _Sign(label.text, None, True, merit)
+    region = first.region_around(label.box)
+    stays = all(
+        look.shows(label.text, region) or not look.shows(label.text) for look in screen.looks
+    )
+    if stays and not any(_might_show(rival, label.text, region) for rival in rivals):
+        return _Sign(label.text, region, True, merit - 0.5)
+    return _Sign(label.text, None, False, merit - sum(r.shows(label.text) for r in rivals))
+
+
+def _might_show(look: Look, text: str, region: Region | None = None) -> bool:
+    """Also if its words are there apart, or slightly misread: OCR may put them right next time."""
+    if look.shows(text, region) or all(look.shows(word, region) for word in text.split()):
+        return True
+    area = region and region_box(region, look.size)
+    near = (label for label in look.labels if not area or area.contains(label.box.centre))
+    return any(fuzz.ratio(key_of(text), label.key) >= _MISREAD_RATIO for label in near)
+
+
+def _merit(label: Label, look: Look) -> float:
+    """Headings and buttons last. Sentences, and values beside a label, are often data."""
+    usual = median(each.box.height for each in look.labels)
+    words = len(keys_of(label.text))
+    is_value = any(
+        each.box.right <= label.box.x and abs(each.box.y - label.box.y) < label.box.height / 3
+        for each in look.labels
+    )
+    size = min(label.box.height / max(usual, 1), 1.5)
+    return 2 * size + min(len(label.key), 8) / 8 - (words > _SHORT_WORDS) - 0.7 * is_value
+
+
+def _passing_text(screen: Screen, rivals: Sequence[Look]) -> dict[str, Any] | None:
+    """For text that scrolls past: any one of its lines, below whatever stays put above it."""
+    first = screen.looks[0]
+    top = min(label.box.y for label in screen.scrolling)
+    moving = {label.key for label in screen.scrolling}
+    above = (f.box.bottom for f in first.labels if f.key not in moving and f.box.bottom < top)
+    edge = max(above, default=0)
+    region = fractions(Box(0, edge, first.size[0], first.size[1] - edge), first.size)
+    texts = [
+        label.text
+        for label in screen.scrolling
+        if len(label.key) >= _TELLING_LETTERS
+        and not any(_might_show(rival, label.text, region) for rival in rivals)
+    ]
+    return {"text": texts[:_MOST_ALTERNATIVES], "region": region} if texts else None

@@ -1,0 +1,178 @@
+"""What has been seen and done so far: screens, and the moves between them."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
+
+from firmware_host.keys import split_chord, usage_of
+from rig.menus.learning.grouping import compare
+from rig.menus.learning.looks import Label, Look
+from rig.menus.schema import Action
+
+Role = Literal["home", "running", "results"]
+
+_MAX_LOOKS = 10
+_LATE_RESPONSE_S = 30.0
+_STEERING = {
+    usage_of(key) for key in ("up", "down", "left", "right", "tab", "pageup", "pagedown", *"wasd")
+}
+
+
+class Picked(NamedTuple):
+    """A number that the user clicked: a name for it, how to find it again, and what it was."""
+
+    name: str
+    reading: dict[str, Any]
+    value: float
+
+
+@dataclass(eq=False)
+class Screen:
+    looks: list[Look]
+    scrolling: list[Label] = field(default_factory=list)
+    """The labels that were seen to move with no input."""
+    name: str | None = None
+    """Given by the user."""
+    role: Role | None = None
+    numbers: dict[str, Picked] = field(default_factory=dict)
+
+
+class Input(NamedTuple):
+    action: Action
+    time: float
+    look: Look
+    """What was on the screen at the time."""
+
+
+class Move(NamedTuple):
+    source: Screen
+    inputs: list[Input]
+    """Empty if the screen changed by itself."""
+    target: Screen | None
+    """None if no screen with text has followed."""
+    seconds: float
+
+
+class Journey:
+    def __init__(self) -> None:
+        self.screens: list[Screen] = []
+        self.current: Screen | None = None
+        """None while the picture has no text, or the place is not known."""
+        self._moves: list[Move] = []
+        self._source: Screen | None = None
+        self._look: Look | None = None
+        self._arrived = 0.0
+        self._inputs: list[Input] = []
+        self._answered = 0
+        """How many of the inputs have been followed by a look at the same screen."""
+
+    @property
+    def moves(self) -> list[Move]:
+        if self._source and self._inputs and self.current is None:
+            return [*self._moves, Move(self._source, self._needed_inputs(), None, 0.0)]
+        return list(self._moves)
+
+    def saw(self, look: Look) -> None:
+        """A look without text is passed over: games go black between screens."""
+        if not look.labels:
+            self.current = None
+            return
+        screen = self.current = self._screen_of(look)
+        if screen is self._source:
+            self._answered = len(self._inputs)
+        else:
+            self._arrive(screen, look)
+        self._look = look
+
+    def did(self, action: Action, time: float) -> None:
+        if self.current is None or self._look is None:
+            self.lost()  # The rig will not repeat an input that was sent blind.
+        elif action.action != "wait":
+            self._inputs.append(Input(action, time, self._look))
+
+    def mark(self, marked: Screen, role: Role) -> None:
+        """Each role belongs to one screen."""
+        for screen in self.screens:
+            if screen.role == role:
+                screen.role = None
+        marked.role = role
+
+    def retrying(self) -> None:
+        """The inputs so far did nothing, and the next ones start afresh."""
+        self._inputs, self._answered = [], 0
+
+    def lost(self) -> None:
+        """Whatever is seen next did not come from what was done before."""
+        self._moves = self.moves
+        self.current = self._source = None
+        self._inputs, self._answered = [], 0
+
+    def _arrive(self, screen: Screen, look: Look) -> None:
+        if self._source is not None:
+            inputs = self._needed_inputs()
+            if inputs and self._answered == len(self._inputs):
+                is_late = look.time - inputs[-1].time > _LATE_RESPONSE_S
+                inputs = [] if is_late or self._source.role == "running" else inputs
+            since = inputs[-1].time if inputs else self._arrived
+            self._moves.append(Move(self._source, inputs, screen, max(look.time - since, 0.0)))
+        self._source, self._arrived = screen, look.time
+        self._inputs, self._answered = [], 0
+
+    def _needed_inputs(self) -> list[Input]:
+        """The last input, and those before it that can have set it up.
+
+        Clicks and keys that stayed on the screen missed or changed a setting. Neither should be
+        repeated on the way to somewhere else.
+        """
+        inputs = self._inputs
+        if not inputs:
+            return []
+        settled = min(self._answered, len(inputs) - 1)
+        by_keys = inputs[-1].action.action != "click"
+        kept = [
+            each
+            for each, following in pairwise(inputs[: settled + 1])
+            if each.action.action in ("type", "scroll")
+            or (each.action.action == "click" and following.action.action == "type")
+            or (by_keys and steers(each.action))
+        ]
+        return kept + inputs[settled:]
+
+    def _screen_of(self, look: Look) -> Screen:
+        for screen in self.screens:
+            if look.state and any(known.state == look.state for known in screen.looks):
+                return _with_look(screen, look)  # A graph has said so.
+        if self._source and self._look and not self._inputs[self._answered :]:
+            likeness = compare(self._look, look)
+            if likeness.moved:
+                self._source.scrolling += likeness.moved
+                return _with_look(self._source, look)
+        best, best_shared = None, -1.0
+        for screen in self.screens:
+            # Two screens can look like a scroll, so it counts only where one is to be expected.
+            may_scroll = bool(screen.scrolling) or (screen is self._source and self._steered())
+            for known in screen.looks:
+                if look.state and known.state:
+                    break
+                same, shared, moved = compare(known, look)
+                if same and (may_scroll or not moved) and shared > best_shared:
+                    best, best_shared = screen, shared
+        if best is None:
+            self.screens.append(best := Screen([]))
+        return _with_look(best, look)
+
+    def _steered(self) -> bool:
+        return any(i.action.action == "scroll" or steers(i.action) for i in self._inputs[-1:])
+
+
+def steers(action: Action) -> bool:
+    """Whether it is a key that moves a selection."""
+    return action.action == "key" and usage_of(split_chord(action.value or "")[-1]) in _STEERING
+
+
+def _with_look(screen: Screen, look: Look) -> Screen:
+    """The first looks stay, and the newest: a long benchmark must not fill the memory."""
+    del screen.looks[_MAX_LOOKS - 1 :]
+    screen.looks.append(look)
+    screen.scrolling = list({label.key: label for label in screen.scrolling}.values())
+    return screen

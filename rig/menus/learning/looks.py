@@ -1,0 +1,104 @@
+"""One reading of the screen, as the labels on it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from rig.core.geometry import Box, Point, Size
+from rig.core.text import TextElement, Word
+from rig.menus.labels import ScreenText, key_of, words_of
+from rig.menus.learning.spelling import respelt
+
+Region = tuple[float, float, float, float]
+
+_MIN_CONFIDENCE = 0.8
+_TAB_GAP_HEIGHTS = 0.35
+_PUNCTUATION = ".,:;-_|/\\'\"`<>*=~"
+_POINTER_SIZE = 0.07
+"""As a fraction of the screen's height. Games draw pointers far larger than the desktop's."""
+
+
+class Label(NamedTuple):
+    text: str
+    box: Box
+
+    @property
+    def key(self) -> str:
+        return key_of(self.text)
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    time: float
+    elements: Sequence[TextElement]
+    size: Size
+    pointer: Point | None = None
+    """As fractions of the screen."""
+    highlight: str | None = None
+    """The label that stands out from the others, as the keyboard's selection does."""
+    state: str | None = None
+    """What a graph called this screen, if one was in use."""
+
+    @cached_property
+    def text(self) -> ScreenText:
+        return ScreenText(self.elements, self.size)
+
+    @cached_property
+    def phrases(self) -> list[Label]:
+        """Everything that could be clicked, numbers included."""
+        return [_label(words) for element in self.elements for words in phrases_of(element)]
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        """The wording, without numbers (which change) and lone characters (which are icons)."""
+        sure = (element for element in self.elements if element.confidence >= _MIN_CONFIDENCE)
+        runs = (
+            list(run)
+            for element in sure
+            for words in phrases_of(element)
+            for numeric, run in groupby(words, lambda word: any(map(str.isdigit, word.text)))
+            if not numeric
+        )
+        return [label for label in map(_label, runs) if sum(map(str.isalpha, label.text)) >= 2]
+
+    def shows(self, text: str, region: Region | None = None) -> bool:
+        return bool(self.text.find(text, region))
+
+    def hides(self, box: Box) -> bool:
+        """Whether the pointer may be covering a part of the box."""
+        if self.pointer is None:
+            return False
+        x, y = self.pointer[0] * self.size[0], self.pointer[1] * self.size[1]
+        reach = _POINTER_SIZE * self.size[1]
+        return box.x - reach < x < box.right and box.y - reach < y < box.bottom
+
+    def region_around(self, box: Box, heights: float = 1.0) -> Region:
+        margin = round(box.height * heights)
+        return fractions(box.grown(margin, margin), self.size)
+
+
+def fractions(box: Box, size: Size) -> Region:
+    x, y, width, height = box.clipped(size)
+    left, top = min(round(x / size[0], 3), 0.999), min(round(y / size[1], 3), 0.999)
+    return left, top, max(round(width / size[0], 3), 0.001), max(round(height / size[1], 3), 0.001)
+
+
+def phrases_of(element: TextElement) -> Iterator[list[Word]]:
+    """A line's words, parted at wide gaps: OCR makes one line of neighbouring tabs."""
+    phrase: list[Word] = []
+    for word in words_of(element):
+        gap = word.box.x - phrase[-1].box.right if phrase and element.words else 0
+        if gap > _TAB_GAP_HEIGHTS * element.box.height:
+            yield phrase
+            phrase = []
+        phrase.append(word)
+    if phrase:
+        yield phrase
+
+
+def _label(words: Sequence[Word]) -> Label:
+    box = Box.around(corner for word in words for corner in word.box.corners)
+    text = " ".join(respelt(word.text) for word in words)
+    return Label(text.strip(f"{_PUNCTUATION} ") or text, box)

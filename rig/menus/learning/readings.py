@@ -1,0 +1,104 @@
+"""From a click on a number to a description of where that number is found."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rig.core.errors import InvalidInputError
+from rig.core.frames import Image
+from rig.core.geometry import Box, Point
+from rig.core.text import TextReader, Word
+from rig.menus.labels import words_of
+from rig.menus.learning.journey import Picked
+from rig.menus.learning.looks import Label, Look, fractions, phrases_of
+from rig.menus.learning.naming import slug
+from rig.menus.numbers import parse_number, read_numbers
+from rig.menus.schema import Reading
+
+_HEADING_HEIGHTS = 8
+_LABEL_WORDS = 4
+
+
+def pick_number(look: Look, image: Image, reader: TextReader, place: Point) -> Picked:
+    """Labels are preferred to places, and each choice is proved by reading the number with it."""
+    word = _number_at(look, place)
+    for name, reading in _descriptions(word.box, look):
+        found = read_numbers({"it": Reading.model_validate(reading)}, image, reader, look.text)
+        if found["it"] is not None and found["it"] == parse_number(word.text):
+            return Picked(slug(name) or "value", reading, found["it"])
+    raise InvalidInputError(f"'{word.text}' is not read surely enough to be used as a result.")
+
+
+def _number_at(look: Look, place: Point) -> Word:
+    x, y = place[0] * look.size[0], place[1] * look.size[1]
+    near = [
+        word
+        for element in look.elements
+        for word in words_of(element)
+        if word.box.grown(word.box.height // 3, word.box.height // 4).contains((x, y))
+        and parse_number(word.text) is not None
+    ]
+    if not near:
+        raise InvalidInputError("No number was read there. Click on its digits.")
+    return min(near, key=lambda word: abs(word.box.centre[0] - x) + abs(word.box.centre[1] - y))
+
+
+def _descriptions(number: Box, look: Look) -> Iterator[tuple[str, dict[str, Any]]]:
+    rows, heading = _labels_left_of(number, look), _heading_above(number, look)
+    if heading and _shares_its_row(number, look):
+        for row in rows:
+            yield f"{heading.text} {row}", {"label": row, "column": heading.text}
+    for row in rows:
+        yield row, {"label": row}
+    if heading:
+        yield heading.text, {"label": heading.text, "side": "below"}
+    units = [e for e in look.labels if _level(e.box, number) and e.box.x > number.centre[0]]
+    if unit := min(units, key=lambda label: label.box.x, default=None):
+        yield unit.text, {"label": unit.text, "side": "left"}
+    name = rows[0] if rows else heading.text if heading else ""
+    yield name, {"region": fractions(number.grown(number.height // 2, 0), look.size)}
+
+
+def _labels_left_of(number: Box, look: Look) -> list[str]:
+    """With any figures that belong to the label, as in "Lowest 1%", and then without them."""
+    before = [e for e in look.labels if _level(e.box, number) and e.box.centre[0] < number.x]
+    nearest = max(before, key=lambda label: label.box.x, default=None)
+    if nearest is None:
+        return []
+    phrases = (words for element in look.elements for words in phrases_of(element))
+    phrase = next(p for p in phrases if any(nearest.box.contains(w.box.centre) for w in p))
+    lead = [word.text for word in phrase if word.box.centre[0] < number.x]
+    while lead and lead[-1].replace(".", "").replace(",", "").isdigit():
+        lead.pop()  # Another column's value.
+    whole = " ".join(lead).strip(":. ")
+    return list(
+        dict.fromkeys([whole, nearest.text] if 0 < len(lead) <= _LABEL_WORDS else [nearest.text])
+    )
+
+
+def _heading_above(number: Box, look: Look) -> Label | None:
+    """One word if the line holds several columns' headings, else the whole label."""
+    above = [
+        label
+        for label in look.labels
+        if label.box.x < number.right and number.x < label.box.right
+        and 0.5 < (number.centre[1] - label.box.centre[1]) / label.box.height < _HEADING_HEIGHTS
+    ]  # fmt: skip
+    nearest = max(above, key=lambda label: label.box.y, default=None)
+    if nearest is None or not _shares_its_row(number, look):
+        return nearest
+    words = (w for e in look.elements for w in words_of(e) if nearest.box.contains(w.box.centre))
+    word = min(words, key=lambda word: abs(word.box.centre[0] - number.centre[0]))
+    return Label(word.text, word.box) if any(map(str.isalpha, word.text)) else nearest
+
+
+def _shares_its_row(number: Box, look: Look) -> bool:
+    """Whether the word next to it on either side is a bare number too, as in a table."""
+    words = (word for element in look.elements for word in words_of(element))
+    row = sorted((word for word in words if _level(word.box, number)), key=lambda w: w.box.x)
+    at = [word.box for word in row].index(number)
+    beside = row[max(at - 1, 0) : at] + row[at + 1 : at + 2]
+    return any(parse_number(word.text) is not None for word in beside)
+
+
+def _level(a: Box, b: Box) -> bool:
+    return abs(a.centre[1] - b.centre[1]) < 0.5 * max(a.height, b.height)

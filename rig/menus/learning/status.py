@@ -1,0 +1,56 @@
+"""What a teach session has learnt so far, as JSON for the console."""
+
+from typing import Any
+
+from rig.menus.eyes import Sight
+from rig.menus.fields import listed
+from rig.menus.learning.journey import Screen
+from rig.menus.learning.proposal import Lesson
+
+
+def status_of(
+    name: str, lesson: Lesson | None, current: Screen | None, sight: Sight
+) -> dict[str, Any]:
+    status: dict[str, Any] = {
+        "name": name,
+        "state": lesson.names[current] if lesson and current else None,
+        "size": list(sight.text.size),
+        "elements": [{"text": line.text, "box": list(line.box)} for line in sight.elements],
+        **{key: [] for key in ("screens", "edges", "numbers", "warnings")},
+    }
+    return status | _learnt(lesson) if lesson else status
+
+
+def _learnt(lesson: Lesson) -> dict[str, Any]:
+    return {
+        "screens": [
+            {
+                "name": lesson.names[screen],
+                "identifiers": [
+                    " or ".join(listed(sign["text"]))
+                    for sign in state["identifiers"]
+                    if not sign.get("forbidden")
+                ],
+                "looks": len(screen.looks),
+                "role": screen.role,
+            }
+            for screen, state in lesson.states.items()
+        ],
+        "edges": [
+            {
+                "source": lesson.names[way.source],
+                "target": lesson.target_of(way),
+                "action": way.action,
+                "dangerous": way.dangerous,
+                "guessed": way.guessed,
+            }
+            for way in lesson.ways.all
+        ],
+        "numbers": [
+            {"name": name, "value": picked.value}
+            for screen in lesson.names
+            if screen.role == "results"
+            for name, picked in screen.numbers.items()
+        ],
+        "warnings": list(lesson.warnings()),
+    }

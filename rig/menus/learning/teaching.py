@@ -1,0 +1,247 @@
+"""Teach mode: sends the inputs that a user asks for, and notes what each one did."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, get_args
+
+from pydantic import ValidationError
+
+from rig.core.errors import InvalidInputError, JobError
+from rig.core.frames import Image
+from rig.core.geometry import Point
+from rig.core.outcome import Outcome
+from rig.core.ports import Button, Ports
+from rig.menus.controls import Controls
+from rig.menus.eyes import Eyes, Sight
+from rig.menus.learning import readings
+from rig.menus.learning.grouping import compare
+from rig.menus.learning.journey import Journey, Role, Screen, steers
+from rig.menus.learning.looks import Look
+from rig.menus.learning.naming import slug, unused
+from rig.menus.learning.proposal import Lesson, Proposal
+from rig.menus.learning.spelling import respelt
+from rig.menus.learning.status import status_of
+from rig.menus.learning.watching import await_answer, has_changed, highlight_in, picture_now
+from rig.menus.memory import ScreenMemory
+from rig.menus.schema import Action
+from rig.menus.settings import MenuSettings
+
+_ANSWER_S, _STEERING_ANSWER_S = 1.5, 0.4
+_HOVER_S = 0.1
+_SECOND_LOOK_S = 0.4
+_MOST_READS = 4
+_WELL_KNOWN_LOOKS = 2
+_POLL_REST_S = 2.0
+
+
+class TeachSession:
+    """It sends nothing of its own accord, and nothing while there is no picture.
+
+    `status` and `proposal` may be called from any thread; the rest belongs to the job's. A call
+    that raises leaves the session usable.
+    """
+
+    def __init__(self, ports: Ports, name: str, settings: MenuSettings | None = None) -> None:
+        self._ports = ports
+        self._name = name
+        self._eyes = Eyes(ports, None, ScreenMemory())
+        self._controls = Controls(ports, self._eyes, settings or MenuSettings())
+        self._journey = Journey()
+        self._lock = threading.Lock()
+        self._lesson: Lesson | None = None
+        self._sight = self._eyes.last
+        self._pointer: Point | None = None
+        self._next_poll = float("-inf")
+
+    def look(self) -> None:
+        """Read the screen, whether or not it seems to have changed."""
+        self._study()
+        self._require_picture()
+
+    def poll(self) -> None:
+        """Notice a screen that has changed by itself. Cheap if none has."""
+        if self._ports.clock.now() >= self._next_poll:
+            self._catch_up()
+
+    def click(self, x: float, y: float, button: Button = "left") -> None:
+        action = _action(
+            "click", at=(round(x, 4), round(y, 4)), button=None if button == "left" else button
+        )
+        self._get_ready()
+        width, height = size = self._sight.text.size
+        self._controls.move((x * width, y * height), size)
+        self._pointer = x, y
+        self._eyes.pause(self._ports.capture_delay_s + _HOVER_S)
+        self._send(action, lambda: self._controls.click(action.button))
+
+    def key(self, chord: str, hold_s: float | None = None) -> None:
+        action = _action("key", value=chord, hold=hold_s)
+        self._get_ready()
+        self._send(action, lambda: self._controls.press(chord, hold_s))
+
+    def scroll(self, notches: int) -> None:
+        """Up is positive."""
+        direction = "up" if notches > 0 else "down"
+        action = _action("scroll", direction=direction, count=abs(notches), at=self._pointer)
+        self._get_ready()
+        self._send(action, lambda: self._controls.scroll(direction, abs(notches)))
+
+    def type_text(self, text: str) -> None:
+        action = _action("type", value=text)
+        self._get_ready()
+        self._send(action, lambda: self._controls.type_text(text))
+
+    def rename(self, state: str, new_name: str) -> None:
+        with self._lock:
+            names = self._learnt().names
+            screen = next((screen for screen, name in names.items() if name == state), None)
+            if screen is None:
+                raise InvalidInputError(f"No screen is called '{state}'.")
+            if not (name := slug(new_name, None)):
+                raise InvalidInputError("A screen's name needs a letter or a digit.")
+            if name != state and name in names.values():
+                raise InvalidInputError(f"Another screen is already called '{name}'.")
+            screen.name, self._lesson = name, None
+
+    def mark(self, role: Role) -> None:
+        """Say what the screen now showing is."""
+        if role not in get_args(Role):
+            raise InvalidInputError(f"A screen can be marked as {', '.join(get_args(Role))}.")
+        screen = self._current_screen()
+        with self._lock:
+            self._journey.mark(screen, role)
+            self._lesson = None
+
+    def pick_number(self, x: float, y: float, name: str | None = None) -> dict[str, Any]:
+        """Have the job read the number here. The screen is thereby marked as the results."""
+        screen = self._current_screen()
+        look, frame = screen.looks[-1], self._sight.frame
+        if screen.role == "running" or frame is None:
+            raise InvalidInputError("This is the running screen. Pick numbers on the results.")
+        picked = readings.pick_number(look, frame.image(), self._ports.reader, (x, y))
+        with self._lock:
+            others = {n: p for n, p in screen.numbers.items() if p.reading != picked.reading}
+            name = unused(slug(name or "", None) or picked.name, {"repetition", *others})
+            screen.numbers = {**others, name: picked}
+            self._journey.mark(screen, "results")
+            self._lesson = None
+        return {"name": name, "value": picked.value}
+
+    def status(self) -> dict[str, Any]:
+        with self._lock:
+            lesson = self._learnt() if self._journey.screens else None
+            return status_of(self._name, lesson, self._journey.current, self._sight)
+
+    def proposal(self, existing_text: str | None = None) -> Proposal:
+        with self._lock:
+            return Lesson(self._journey, self._name, existing_text).proposal()
+
+    def _learnt(self) -> Lesson:
+        self._lesson = self._lesson or Lesson(self._journey, self._name)
+        return self._lesson
+
+    def _current_screen(self) -> Screen:
+        self._get_ready()
+        if self._journey.current is None:
+            raise InvalidInputError("This screen has no text, so the rig could not recognise it.")
+        return self._journey.current
+
+    def _get_ready(self) -> None:
+        self._catch_up()
+        self._require_picture()
+
+    def _catch_up(self) -> None:
+        sight = self._sight
+        if sight.lost or has_changed(picture_now(self._ports), sight.picture, sight.elements):
+            self._study()
+
+    def _require_picture(self) -> None:
+        if self._sight.lost:
+            raise JobError(Outcome.NO_SIGNAL, f"There is {self._sight}.")
+
+    def _send(self, action: Action, send: Callable[[], None]) -> None:
+        before, shown = self._sight, picture_now(self._ports)
+        self._ports.emit("action", message=f"{action}.", action=action.plain(), purpose="teach")
+        try:
+            send()
+        except JobError:
+            with self._lock:
+                self._journey.lost()  # The PC may or may not have received it.
+            self._sight = Sight(None, lost="not looked at since the link failed")
+            raise
+        with self._lock:
+            self._journey.did(action, self._ports.clock.now())
+            self._lesson = None
+        steering = steers(action)
+        wait_s = _STEERING_ANSWER_S if steering else _ANSWER_S
+        await_answer(self._ports, self._eyes, before, shown, wait_s)
+        self._study(before.frame.image() if steering and before.frame else None)
+
+    def _study(self, unsteered: Image | None = None) -> None:
+        """Read until two readings agree, so that nothing is learnt from a screen in mid-fade."""
+        reads = [self._read(unsteered)]
+        while len(reads) < _MOST_READS and not self._is_settled([look for _, look in reads]):
+            self._eyes.pause(_SECOND_LOOK_S)
+            reads.append(self._read(unsteered))
+        for sight, look in _last_agreeing(reads):
+            self._record(sight, look)
+        self._next_poll = self._ports.clock.now() + _POLL_REST_S
+
+    def _is_settled(self, looks: list[Look]) -> bool:
+        if len(looks) == 1:
+            known = (s for s in self._journey.screens if len(s.looks) >= _WELL_KNOWN_LOOKS)
+            return any(_agree(old, looks[0]) for screen in known for old in screen.looks)
+        if _agree(looks[-2], looks[-1]):
+            return True
+        return len(looks) > 2 and all(compare(a, b).moved for a, b in (looks[-3:-1], looks[-2:]))
+
+    def _read(self, unsteered: Image | None) -> tuple[Sight, Look]:
+        sight = self._eyes.look(afresh=True)
+        if sight.frame is None or sight.lost:
+            return sight, Look(self._ports.clock.now(), [], sight.text.size)
+        look = Look(sight.frame.time, sight.elements, sight.frame.size, self._pointer)
+        lit = highlight_in(sight.elements, sight.frame.image(), unsteered)
+        return sight, replace(look, highlight=lit and respelt(lit))
+
+    def _record(self, sight: Sight, look: Look) -> None:
+        with self._lock:
+            self._journey.saw(look)
+            self._sight, self._lesson = sight, None
+        self._ports.emit(
+            "look",
+            message=f"Saw {sight}.",
+            elements=[{"text": line.text, "box": list(line.box)} for line in look.elements],
+            size=list(look.size),
+            lost=sight.lost,
+            pointer=look.pointer,
+            highlight=look.highlight,
+        )
+
+
+def _agree(a: Look, b: Look) -> bool:
+    likeness = compare(a, b)
+    return likeness.same and not likeness.moved
+
+
+def _last_agreeing(reads: list[tuple[Sight, Look]]) -> list[tuple[Sight, Look]]:
+    """The last readings of one screen. If it has come to rest, not those from while it slid in."""
+    looks = [look for _, look in reads]
+    at_rest = len(looks) > 1 and _agree(*looks[-2:])
+    first = len(looks) - 1
+    while first and (_agree if at_rest else _same)(looks[first - 1], looks[first]):
+        first -= 1
+    return reads[first:]
+
+
+def _same(a: Look, b: Look) -> bool:
+    return compare(a, b).same
+
+
+def _action(kind: str, **fields: Any) -> Action:
+    try:
+        given = {key: value for key, value in fields.items() if value is not None}
+        return Action.model_validate({"action": kind, **given})
+    except ValidationError as error:
+        reason = error.errors()[0]["msg"].removeprefix("Value error, ")
+        raise InvalidInputError(f"Cannot send this {kind}: {reason}") from None

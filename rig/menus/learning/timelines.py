@@ -1,0 +1,74 @@
+"""Learning from the `look` and `action` events of finished runs."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Protocol
+
+from rig.core.errors import InvalidInputError
+from rig.core.geometry import Box
+from rig.core.text import TextElement
+from rig.menus.learning.journey import Journey
+from rig.menus.learning.looks import Look
+from rig.menus.learning.proposal import Lesson, Proposal
+from rig.menus.schema import Action
+
+
+class Entry(Protocol):
+    """An Event, or an entry of the history."""
+
+    @property
+    def kind(self) -> str: ...
+
+    @property
+    def time(self) -> float: ...
+
+    @property
+    def data(self) -> Mapping[str, Any]: ...
+
+
+def learn_from_runs(
+    name: str, timelines: Iterable[Iterable[Entry]], existing_text: str | None = None
+) -> Proposal:
+    """Give it the runs oldest first. Raises InvalidInputError if they show no screen."""
+    journey = Journey()
+    for timeline in timelines:
+        entries = [entry for entry in timeline if entry.kind in ("look", "action")]
+        for entry, following in zip(entries, [*entries[1:], None], strict=False):
+            # A pop-up is no part of the route that it interrupted.
+            if "dismiss" not in (each.data.get("purpose") for each in (entry, following) if each):
+                _replay(entry, journey)
+        journey.lost()
+    return Lesson(journey, name, existing_text).proposal()
+
+
+def _replay(entry: Entry, journey: Journey) -> None:
+    try:
+        if entry.kind == "look":
+            _saw(entry, journey)
+        elif entry.data.get("purpose") in ("recovery", "launch"):
+            journey.lost()
+        else:
+            if entry.data.get("purpose") == "route":
+                journey.retrying()
+            for step in Action.model_validate(entry.data["action"]).steps():
+                journey.did(step, entry.time)
+    except (KeyError, TypeError, ValueError) as error:
+        reason = str(error).splitlines()[0]
+        raise InvalidInputError(f"A run's {entry.kind} event is malformed: {reason}") from error
+
+
+def _saw(entry: Entry, journey: Journey) -> None:
+    data = entry.data
+    if data.get("lost"):
+        return
+    elements = [TextElement(str(each["text"]), Box(*each["box"])) for each in data["elements"]]
+    width, height = data["size"]
+    pointer = data.get("pointer")
+    look = Look(
+        entry.time,
+        elements,
+        (width, height),
+        (pointer[0], pointer[1]) if pointer else None,
+        data.get("highlight"),
+        data.get("state"),
+    )
+    journey.saw(look)

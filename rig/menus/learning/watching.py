@@ -1,0 +1,68 @@
+"""Telling cheaply when the picture has answered an input, so that OCR reads it only then."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from rig.core.errors import BadFrameError
+from rig.core.frames import Image
+from rig.core.geometry import Box
+from rig.core.ports import Ports
+from rig.core.text import TextElement
+from rig.menus.eyes import Eyes, Sight
+from rig.menus.highlight import highlighted, items_with
+from rig.menus.labels import Hit
+from rig.menus.pictures import Picture
+
+_FRAME_WAIT_S = 0.5
+_GAP_S = 0.08
+_RESTLESS_S = 1.5
+
+
+def picture_now(ports: Ports) -> Picture | None:
+    ports.check_cancelled()
+    with suppress(BadFrameError):
+        if frame := ports.frames.latest(_FRAME_WAIT_S):
+            return Picture.of(frame)[0]
+    return None
+
+
+def has_changed(now: Picture | None, before: Picture | None, lines: Sequence[TextElement]) -> bool:
+    """Whether text has gone, come or moved. Drifting scenery and the pointer do not count."""
+    if now is None or before is None:
+        return now is not before
+    boxes = [line.box for line in lines]
+    if not now.is_still(before, boxes):
+        return True
+    written = now.new_writing(before, boxes, lone_letters=False)
+    return any(box.width > 2 * box.height for box in written)
+
+
+def await_answer(
+    ports: Ports, eyes: Eyes, before: Sight, shown: Picture | None, wait_s: float
+) -> None:
+    """Return once the picture has changed and come to rest, or has not changed in `wait_s`."""
+    eyes.pause(ports.capture_delay_s)
+    deadline = ports.clock.now() + wait_s
+    while not has_changed(picture := picture_now(ports), shown, before.elements):
+        if ports.clock.now() >= deadline:
+            return
+        eyes.pause(_GAP_S)
+    deadline = ports.clock.now() + _RESTLESS_S
+    while ports.clock.now() < deadline:
+        eyes.pause(_GAP_S)
+        earlier, picture = picture, picture_now(ports)
+        if picture and earlier and picture.is_still(earlier, []):
+            return
+
+
+def highlight_in(lines: Sequence[TextElement], image: Image, before: Image | None) -> str | None:
+    """The one line that stands out in its column or row. With `before`, it must have changed."""
+    tried: set[frozenset[Box]] = set()
+    lit: set[Box] = set()
+    for across in (False, True):
+        for line in lines:
+            items = items_with(Hit(line.box, line, True, True), lines, across=across)
+            if len(items) > 2 and frozenset(items) not in tried:
+                tried.add(frozenset(items))
+                lit |= {box for box in [highlighted(items, image, before)] if box}
+    return next(line.text for line in lines if line.box in lit) if len(lit) == 1 else None

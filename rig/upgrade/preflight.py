@@ -1,0 +1,169 @@
+"""Everything that must be positively seen before the first click."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from rig.capture.health import blank_reason
+from rig.core.errors import BadFrameError, JobError
+from rig.core.events import discard
+from rig.core.frames import Frame, Image
+from rig.core.geometry import Box
+from rig.core.outcome import Outcome
+from rig.core.ports import Ports
+from rig.upgrade.bar import Phase
+from rig.upgrade.calibration import Calibration, calibrate, recheck
+from rig.upgrade.eye import NO_FRAMES, LiveEye
+from rig.upgrade.parking import Parking
+from rig.upgrade.settings import UpgradeSettings
+from rig.upgrade.store import CalibrationStore
+
+_SIGNAL_WAIT_S = 4.0
+_LEAST_FRAMES = 4
+_TRIES = 3
+
+
+class Ready(NamedTuple):
+    calibration: Calibration
+    frame: Frame
+    """The idle screen, a moment ago."""
+    parking: Parking
+
+
+class Preflight:
+    """Each method raises JobError with the reason not to go on."""
+
+    def __init__(self, ports: Ports, settings: UpgradeSettings, store: CalibrationStore) -> None:
+        self._ports = ports
+        self._settings = settings
+        self._store = store
+        self.last_frame: Frame | None = None
+
+    def picture(self) -> tuple[Frame, Image]:
+        """The newest frame that has something in it. A card's first frames often have not."""
+        clock, problem = self._ports.clock, NO_FRAMES
+        deadline = clock.now() + _SIGNAL_WAIT_S
+        frame = self._ports.frames.latest(0.25)
+        while clock.now() < deadline:
+            self._ports.check_cancelled()
+            if frame is not None:
+                self.last_frame = frame
+                image, blank = decode(frame)
+                if image is not None:
+                    return frame, image
+                problem = f"No signal: the capture shows {blank}."
+                clock.sleep(0.01)
+            frame = self._ports.frames.latest(0.25)
+        raise JobError(Outcome.NO_SIGNAL, problem)
+
+    def calibrate(
+        self, image: Image, bar: Box | None = None, button: Box | None = None
+    ) -> Calibration:
+        """Find everything anew, and save it."""
+        settings = self._settings
+        bar = bar or (Box(*settings.bar) if settings.bar else None)
+        button = button or (Box(*settings.button) if settings.button else None)
+        calibration = calibrate(image, self._ports.reader, bar, button)
+        try:
+            self._store.save(calibration)
+        except OSError as error:
+            self._ports.emit("warning", message=f"The calibration was not saved: {error}.")
+        return calibration
+
+    def get_ready(self) -> Ready:
+        """See the idle screen, park the pointer, and see that the screen is still idle."""
+        calibration, frame, image = self._recognise()
+        parking = Parking(self._ports, calibration, image)
+        parking.move()
+        frame = self._watch_idle(
+            LiveEye(replace(self._ports, events=discard), calibration, frame), parking
+        )
+        if not parking.seen:
+            parking.search()
+            frame = self.picture()[0]
+        calibration, frame = self._confirm(calibration, frame)
+        if calibration.instant_upgrade:
+            raise JobError(
+                Outcome.INSTANT_UPGRADE,
+                '"Instant Upgrade" is ticked, so attempts cannot be counted or halted. Untick it.',
+            )
+        self._ports.check_cancelled()
+        return Ready(calibration, frame, parking)
+
+    def _recognise(self) -> tuple[Calibration, Frame, Image]:
+        known = self._store.load()
+        settings = self._settings
+        if known and (settings.bar or known.bar, settings.button or known.button) != (
+            known.bar,
+            known.button,
+        ):
+            known = None
+        for _ in range(_TRIES):  # One damaged frame is no reason to start the OCR.
+            frame, image = self.picture()
+            if known is None:
+                break
+            if (fresh := recheck(known, image)) is not None:
+                return fresh, frame, image
+        found = self.calibrate(image)
+        # That took a while, and the game may have moved on.
+        found, frame = self._confirm(found, self.picture()[0])
+        return found, frame, frame.image()
+
+    def _confirm(self, calibration: Calibration, frame: Frame) -> tuple[Calibration, Frame]:
+        for _ in range(_TRIES):
+            image = decode(frame)[0]
+            if image is not None and (fresh := recheck(calibration, image)) is not None:
+                return fresh, frame
+            frame = self.picture()[0]
+        raise JobError(Outcome.WRONG_SCREEN, "The upgrade screen changed just before the start.")
+
+    def _watch_idle(self, eye: LiveEye, parking: Parking) -> Frame:
+        """Until the pointer has had time to show, and the source has shown its pace."""
+        clock = self._ports.clock
+        began, times = clock.now(), eye.first_times
+        idle: Frame | None = None
+        while clock.now() - began < _SIGNAL_WAIT_S:
+            self._ports.check_cancelled()
+            if (sight := eye.look(0.25)) is None:
+                continue
+            if sight[1].phase is not Phase.IDLE:
+                continue
+            idle = eye.frame
+            parking.notice(idle)
+            waited = parking.seen or idle.time > began + self._ports.capture_delay_s + 0.04
+            if waited and len(times) >= _LEAST_FRAMES:
+                if too_slow(times, self._settings) is None:
+                    return idle
+                if idle.time - began > 1.5:
+                    break
+        if idle is not None and (error := too_slow(times, self._settings)):
+            raise error
+        if eye.phase in (Phase.FILLING, Phase.WAITING, Phase.FAIL):
+            raise JobError(Outcome.ALREADY_RUNNING, "A run began before the rig had clicked.")
+        raise eye.why_blind()
+
+
+def decode(frame: Frame) -> tuple[Image | None, str | None]:
+    """The frame's picture, or why it has none."""
+    try:
+        image = frame.image()
+    except BadFrameError:
+        return None, "only corrupt frames"
+    blank = blank_reason(image)
+    return (image, None) if blank is None else (None, blank)
+
+
+def too_slow(times: Sequence[float], settings: UpgradeSettings) -> JobError | None:
+    """The refusal for a source that could show a FAIL in fewer than two frames."""
+    if len(times) < 2:
+        return None
+    interval_s = statistics.median(later - earlier for earlier, later in pairwise(times))
+    if interval_s <= settings.fail_visible_s / 2:
+        return None
+    return JobError(
+        Outcome.SOURCE_TOO_SLOW,
+        f"The source gives {1 / interval_s:.1f} frames a second, and seeing each FAIL twice takes "
+        f"{2 / settings.fail_visible_s:.1f}. Use MJPEG, or a lower resolution.",
+    )

@@ -1,0 +1,57 @@
+"""The game's start and stop button, as the rig presses it."""
+
+from contextlib import suppress
+from typing import Literal, Protocol
+
+from rig.core.ports import Ports
+
+Purpose = Literal["start", "halt"]
+
+_PRESS_WITHIN_S = 0.25
+"""After this, what was seen is too old to act on: look again before pressing."""
+
+
+class Toggle(Protocol):
+    """A real toggle, or the clicks of a stored run."""
+
+    released_at: float
+    """When the last click was complete."""
+    held: bool
+    """A press may have reached the PC, and its release is not confirmed."""
+    fault: str | None
+    """Why the last click or release was not confirmed."""
+
+    def click(self, purpose: Purpose) -> None: ...
+
+    def release(self) -> None:
+        """Try again to let go."""
+
+
+class ParkedToggle:
+    """Clicks where the pointer is parked. A lost link is recorded, not raised."""
+
+    def __init__(self, ports: Ports, hold_s: float) -> None:
+        self.released_at = ports.clock.now()
+        self.held = False
+        self.fault: str | None = None
+        self._ports = ports
+        self._hold_s = hold_s
+
+    def click(self, purpose: Purpose) -> None:
+        self.held, self.fault = True, None
+        try:
+            self._ports.input.button_down(within_s=_PRESS_WITHIN_S)
+        except ConnectionError as error:
+            self.fault = str(error)
+        self._ports.emit("click", purpose=purpose, confirmed=self.fault is None)
+        if self.fault is None:
+            self._ports.clock.sleep(self._hold_s)
+        self.release()
+
+    def release(self) -> None:
+        with suppress(ConnectionError):
+            self._ports.input.button_up()
+            self.held, self.released_at = False, self._ports.clock.now()
+            self._ports.emit("released")
+            return
+        self.fault = self.fault or "The button's release was not confirmed."

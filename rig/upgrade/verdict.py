@@ -1,0 +1,33 @@
+"""Says what a run that has ended amounts to."""
+
+from rig.core.errors import JobError
+from rig.core.outcome import Outcome
+from rig.upgrade.result import GameStatus, UpgradeResult
+from rig.upgrade.tracker import Tracker
+
+
+def verdict(
+    tracker: Tracker, limit: int, trouble: JobError | None, game: GameStatus, *, clicked: bool
+) -> UpgradeResult:
+    failures, upgrades = tracker.fail_count, tracker.upgrade_count
+    seen = f"{failures} failure{'' if failures == 1 else 's'}"
+    if trouble is not None:
+        outcome, message = trouble.outcome, str(trouble)
+        if tracker.started:
+            message += f" Seen: {seen}{' and an upgrade' if upgrades else ''}."
+    elif failures > limit:
+        outcome = Outcome.LATE_HALT
+        message = f"The halt came late: {seen} instead of {limit}."
+    elif game == "dialog":
+        outcome, message = Outcome.CONNECTION_ERROR, f"Connection error after {seen}."
+    elif upgrades:
+        outcome, message = Outcome.SUCCESS, f"The piece was upgraded after {seen}."
+    elif tracker.limit_reached:
+        outcome, message = Outcome.MAX_ATTEMPTS_REACHED, f"Reached the limit of {seen}."
+    else:
+        outcome = Outcome.GAME_STOPPED
+        message = f"The game stopped after {seen}, with no success: out of silver, or by hand."
+    if clicked and game in ("running", "unknown"):
+        message += " THE GAME MAY STILL BE RUNNING: stop it by hand."
+    remaining = max(0, limit - failures - upgrades)
+    return UpgradeResult(outcome, message, failures, upgrades, remaining, clicked, game)

@@ -14,7 +14,8 @@ from firmware_host.mouse import BUTTON_BITS, Mouse, PointerOptions
 from firmware_host.port import Clock, Port
 from firmware_host.protocol import BridgeInfo
 
-REPEAT_S = 0.25
+REPEAT_S = 0.225
+"""With the wait for the next call, a held state is repeated about every 250 ms."""
 
 _RETRY_S = 1.0
 _HANDSHAKE_TRIES = 6
@@ -147,12 +148,11 @@ class Hid:
             return
         if self._clock.now() - self._link.last_write_at > _BRIDGE_LETS_GO_S:
             self._mouse.let_go()  # The Pico has, so a repeat would be a second click.
-        started = self._clock.now()
         with self._operation(handshake_tries=1):
             for device in devices:
                 if device.held:
                     device.send()
-        self._due_at = started + REPEAT_S
+        self._due_at = self._link.last_write_at + REPEAT_S
 
     def release_all(self) -> None:
         self._doubt_everything()
@@ -216,10 +216,9 @@ class Hid:
                 self._reconnect(handshake_tries)
             self._pay_debts()
             idle = not (self._keyboard.held or self._mouse.held)
-            started = self._clock.now()
             yield
             if idle:
-                self._due_at = started + REPEAT_S
+                self._due_at = self._link.last_write_at + REPEAT_S
 
     def _reconnect(self, handshake_tries: int) -> None:
         if self._link.is_open and self._mouse.owed:
@@ -241,6 +240,7 @@ class Hid:
                 # A release is tried again at once; a bridge that is plainly gone, now and then.
                 self._due_at = self._clock.now() + (0.0 if self._connected else _RETRY_S)
                 self._connected = False
+                self._keyboard.owed = True
             raise
 
     def _notice_unplugging(self) -> None:

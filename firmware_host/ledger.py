@@ -27,7 +27,7 @@ class Ledger:
 
     def __init__(self) -> None:
         self._open: list[Sent] = []
-        self._last_reply_at = float("-inf")
+        self.last_reply_at = float("-inf")
         self._latencies_s: deque[float] = deque(maxlen=5)
 
     @property
@@ -39,9 +39,6 @@ class Ledger:
     def settled(self) -> bool:
         return not self._open
 
-    def heard_since(self, time: float) -> bool:
-        return self._last_reply_at >= time
-
     def add(self, sent: Sent) -> None:
         self._open.append(sent)
 
@@ -50,7 +47,7 @@ class Ledger:
 
     def expire(self, now: float) -> None:
         """Only silence writes frames off: a bridge that still answers may be behind with them."""
-        if now - self._last_reply_at >= LONGEST_REPLY_S:
+        if now - self.last_reply_at >= LONGEST_REPLY_S:
             self._open = [sent for sent in self._open if now - sent.time < LONGEST_REPLY_S]
 
     def credit(self, command: int, now: float, *, prompt: bool) -> int | None:
@@ -58,7 +55,7 @@ class Ledger:
         candidates = self.awaiting(command)
         if not candidates:
             return None
-        self._last_reply_at = now
+        self.last_reply_at = now
         at_least_s = max(now - candidates[-1].time - candidates[-1].wire_s, 0.0)
         if prompt and (len(candidates) == 1 or at_least_s > self.latency_s):
             self._latencies_s.append(at_least_s)

@@ -13,8 +13,9 @@ from firmware_host.protocol import INFO, BridgeInfo, Command, Reply, ReplyParser
 _BITS_PER_BYTE = 10
 _FRAME_GAP_S = 0.004
 _RESEND_MARGIN_S = 0.018
-_QUICK_TRIES = 8
+_QUICK_TRIES = 5
 _PATIENCE_S = 1.0
+_BACKLOG_S = 8.0
 
 
 class Link:
@@ -31,6 +32,8 @@ class Link:
         self._tickets = itertools.count()
         self._line_free_at = -inf
         self._write_deadline = inf
+        self._answered: set[int] = set()
+        """The commands answered since the last write."""
         self._complaint: str | None = None
 
     @property
@@ -50,7 +53,7 @@ class Link:
         for _ in range(tries):
             # Unhurried, since this reply is the first measure of how slow the bridge is.
             self._write(INFO, ticket)
-            if reply := self._await(ticket, self._clock.now() + LONGEST_REPLY_S):
+            if reply := self._await(ticket, LONGEST_REPLY_S):
                 return BridgeInfo.decode(reply)
         silence = self._failure(
             "Check the wiring (TX to RX, RX to TX, ground), that the bridge is plugged into the "
@@ -85,14 +88,14 @@ class Link:
         started = self._clock.now()
         for tries in itertools.count(1):
             self._write(request, ticket)
-            until = self._clock.now() + self._wait_s(request) * max(tries - _QUICK_TRIES, 1)
-            reply = self._await(ticket, until, or_any=request.command)
-            if reply is None and self._clock.now() < until:
+            wait_s = self._wait_s(request) * max(tries - _QUICK_TRIES, 1)
+            reply = self._await(ticket, min(wait_s, LONGEST_REPLY_S), or_any=request.command)
+            if reply is None and request.command in self._answered:
                 # An earlier frame got the credit, so this one has probably arrived. Silence would
                 # have meant that it had not, and then resending comes before clearing up.
                 reply = self._fence(ticket)
             if reply is None and self._out_of_time():
-                reply = self._await(ticket, started + LONGEST_REPLY_S)
+                reply = self._await(ticket, started + LONGEST_REPLY_S - self._clock.now())
             if reply is not None:
                 return reply
             if self._out_of_time() or self._out_of_patience(started):
@@ -105,7 +108,7 @@ class Link:
         ticket = self._begin()
         self._settle(request.command, ticket)
         self._write(request, ticket)
-        confirmed = self._await(ticket, self._clock.now() + self._wait_s(request))
+        confirmed = self._await(ticket, self._wait_s(request))
         if not confirmed and not self._settle(request.command, ticket):
             raise UnconfirmedMotionError(
                 f"The bridge on {self._live_port().name} did not confirm a step of the pointer or "
@@ -126,7 +129,7 @@ class Link:
                 raise self._failure("Check its cables, and that the PC is awake.")
             if reply := self._fence(ticket):
                 return reply
-            heard = not self._ledger.awaiting(command) and self._ledger.heard_since(started)
+            heard = not self._ledger.awaiting(command) and self._ledger.last_reply_at >= started
         return None
 
     def _fence(self, ticket: int) -> Reply | None:
@@ -134,16 +137,19 @@ class Link:
         if self._out_of_time():
             return None
         self._write(INFO, next(self._tickets))
-        return self._await(ticket, self._clock.now() + self._wait_s(INFO), or_any=Command.INFO)
+        return self._await(ticket, self._wait_s(INFO), or_any=Command.INFO)
 
-    def _await(self, ticket: int, until: float, or_any: Command | None = None) -> Reply | None:
+    def _await(self, ticket: int, silence_s: float, or_any: Command | None = None) -> Reply | None:
         """The ticket's reply. Gives up early on another's reply to the command `or_any`."""
+        until = self._clock.now() + silence_s
         while (left_s := until - self._clock.now()) > 0:
             answers = self._receive(left_s)
             if ticket in answers:
                 return answers[ticket]
-            if any(reply.command == or_any for reply in answers.values()):
+            if or_any in self._answered:
                 return None
+            if answers:  # The bridge is working through older frames: more would only add to them.
+                until = self._clock.now() + max(silence_s, self._wait_s(INFO))
         self._ledger.expire(self._clock.now())
         return None
 
@@ -159,6 +165,7 @@ class Link:
             ticket = self._ledger.credit(reply.command, self._clock.now(), prompt=timeout_s > 0)
             if ticket is not None:
                 answers[ticket] = reply
+                self._answered.add(reply.command)
                 self._line_free_at = -inf if self._ledger.settled else self._line_free_at
         return answers
 
@@ -169,6 +176,7 @@ class Link:
         if self._out_of_time():
             raise LinkError("The time allowed for the press ran out before it was confirmed.")
         now = self.last_write_at = self._clock.now()
+        self._answered.clear()
         self._line_free_at = now + self._wire_s(len(frame)) + _FRAME_GAP_S
         self._ledger.add(Sent(ticket, request.command, now, self._wire_s(request.round_trip_bytes)))
         with self._using_port() as port:
@@ -178,7 +186,10 @@ class Link:
         return self._clock.now() > self._write_deadline
 
     def _out_of_patience(self, started: float) -> bool:
-        return self._clock.now() - started > _PATIENCE_S + 6 * min(self._ledger.latency_s, 0.5)
+        now = self._clock.now()
+        silent_s = now - max(started, self._ledger.last_reply_at)
+        allowed_s = _PATIENCE_S + 3 * min(self._ledger.latency_s, LONGEST_REPLY_S)
+        return silent_s > allowed_s or now - started > _BACKLOG_S
 
     def _wait_s(self, request: Request) -> float:
         usual_s = self._wire_s(request.round_trip_bytes) + 1.25 * self._ledger.latency_s

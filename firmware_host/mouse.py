@@ -77,15 +77,17 @@ class Mouse:
         self.held = 0
 
     def doubt(self) -> None:
-        """Suppose that a button is down on either device, as far as it can be reached."""
+        """Suppose that a button is down. An absolute one goes up with the next move anyway."""
         self.owed = True
         self._may_hold.add(Command.RELATIVE)
 
     def send(self) -> None:
-        # An absolute frame always carries a place, so without one it would move the pointer.
+        # An absolute frame carries a place, so it is used only to press there and to undo that.
         placed = self._options.mode == "absolute" and self._place is not None
+        if self.held:
+            self._may_hold.add(Command.ABSOLUTE if placed else Command.RELATIVE)
         self.owed = True
-        for device in sorted({Command.ABSOLUTE if placed else Command.RELATIVE, *self._may_hold}):
+        for device in sorted(self._may_hold or {Command.RELATIVE}):
             self._send_on(device)
         self.owed = False
 

@@ -6,14 +6,14 @@ if TYPE_CHECKING:
     from typing import Protocol
 
     class Uart(Protocol):
-        def read(self, count: int, /) -> bytes | None: ...
+        def read(self, count: int) -> bytes | None: ...
 
-        def write(self, data: bytes, /) -> object: ...
+        def write(self, data: bytes) -> object: ...
 
         def reset_input_buffer(self) -> None: ...
 
     class Device(Protocol):
-        def send_report(self, report: bytes, /) -> None: ...
+        def send_report(self, report: bytes) -> None: ...
 
         def get_last_received_report(self) -> bytes | None: ...
 
@@ -88,7 +88,7 @@ class Bridge:
         self._stalled = False
 
     def poll(self) -> None:
-        """Blocks for at most two of USB's 2 s timeouts, which the watchdog must allow."""
+        """Can block for USB's timeout of 2 s, which the watchdog must allow."""
         self._stalled = False
         data = self._uart.read(64)
         if data:

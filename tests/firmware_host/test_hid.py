@@ -57,7 +57,7 @@ def test_a_long_hold_is_repeated_and_stays_one_stroke(bench, hold):
     hold(bench.hid)
     times = [time for time, _ in bench.written]
     assert all(b - a <= 0.28 for a, b in pairwise(times))
-    assert len(times) <= 15
+    assert len(times) <= 16
     down, up = bench.pc.log
     assert up.time - down.time == pytest.approx(3, abs=0.05)
 
@@ -101,6 +101,14 @@ def test_a_click_before_any_move_leaves_the_pointer_alone(bench):
     bench.hid.click()
     bench.hid.scroll(2)
     assert [event.kind for event in bench.pc.log] == ["button_down", "button_up", "wheel", "wheel"]
+
+
+def test_releasing_everything_leaves_the_pointer_where_a_hand_put_it(bench):
+    bench.hid.move(0.5, 0.5)
+    bench.hid.click()
+    bench.pc.move_pointer((10, 20))
+    bench.hid.release_all()
+    assert bench.pc.pointer == (10, 20)
 
 
 def test_a_button_is_released_on_the_device_that_pressed_it(bench):

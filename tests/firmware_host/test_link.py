@@ -8,6 +8,7 @@ import pytest
 from firmware_host import LinkError, UnconfirmedMotionError
 from tests.firmware_host.bench import (
     ABSOLUTE,
+    INFO,
     KEYBOARD,
     RELATIVE,
     Bench,
@@ -90,6 +91,24 @@ def test_a_slow_bridge_works_and_is_soon_left_in_peace(delay_s, from_the_start):
     bench.hid.tap(["a"])
     assert bench.events() == [*CLICK, ("wheel", -1), *TAP * 6]
     assert bench.hid.resends == resends
+
+
+@pytest.mark.parametrize("busy_s", [0.1, 0.3, 0.45])
+@pytest.mark.parametrize("slow_for", [lambda f: f[3] != INFO, lambda f: f[3] == ABSOLUTE and f[6]])
+def test_a_bridge_that_is_busy_with_each_report_is_not_buried_in_resends(busy_s, slow_for):
+    bench = Bench(connect=False)
+    receive, free_at = bench.wire.bridge.receive, [0.0]
+
+    def receive_in_turn(frame):
+        free_at[0] = max(free_at[0], bench.clock.now()) + (busy_s if slow_for(frame) else 0)
+        bench.clock.call_at(free_at[0], lambda: receive(frame))
+
+    bench.wire.bridge.receive = receive_in_turn
+    bench.hid.move(0.5, 0.5)
+    for _ in range(5):
+        bench.hid.click()
+        assert not bench.pc.buttons_down
+    assert bench.events() == CLICK * 5
 
 
 def test_one_slow_reply_does_not_slow_later_resends():

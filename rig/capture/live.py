@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from math import inf
 
+from rig.capture.damage import GreyBottomCheck
 from rig.capture.health import Health, blank_reason
 from rig.capture.source import Device, DeviceError, Source
 from rig.core.clock import Clock
@@ -46,6 +47,7 @@ class LiveSource(Source):
         self._mode: str | None = None
         self._blank: str | None = None
         self._blank_since = inf
+        self._grey_bottom = GreyBottomCheck()
         self._blank_reopens = self._frames = self._bad = self._bad_run = self._dropped = 0
         self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
         self._thread.start()
@@ -170,6 +172,7 @@ class LiveSource(Source):
             return
         try:
             frame, size = device.retrieve(time)
+            self._grey_bottom.check(frame)
             if now >= self._sample_at:
                 self._sample(frame, device)
         except BadFrameError as error:

@@ -8,6 +8,8 @@ import time
 from collections import deque
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
+import numpy as np
+
 from rig.capture.source import Device, DeviceError
 from rig.core.errors import InvalidInputError
 from rig.core.frames import Frame, JpegFrame
@@ -16,7 +18,6 @@ SILENCE_S = 2.4
 
 _START = b"\xff\xd8\xff"
 _END = b"\xff\xd9"
-_START_OR_END = re.compile(b"\xff[\xd8\xd9]")
 _START_OF_SCAN = 0xDA
 _LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,8})", re.IGNORECASE)
 _PART_HEADER_BYTES = 1024
@@ -73,11 +74,19 @@ class JpegSplitter:
             at += 1 if marker == 0xFF else 2 + int.from_bytes(buffer[at + 2 : at + 4])
         if at + 4 > len(buffer):
             return None
-        found = _START_OR_END.search(buffer, max(at, self._searched))
+        found = _find_start_or_end(buffer, max(at, self._searched))
         if found is None:
             self._searched = len(buffer) - 1
             return None
-        return found.end() if found.group() == _END else found.start()
+        return found + 2 if buffer.startswith(_END, found) else found
+
+
+def _find_start_or_end(buffer: bytearray, at: int) -> int | None:
+    """With numpy, as this passes over every byte of the stream and `re` is several times slower."""
+    data = np.frombuffer(buffer, np.uint8, offset=at)
+    markers = np.flatnonzero(data[:-1] == 0xFF)
+    found = markers[data[markers + 1] | 1 == _END[1]]
+    return at + int(found[0]) if found.size else None
 
 
 def parse_url(url: str) -> SplitResult:

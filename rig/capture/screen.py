@@ -31,12 +31,15 @@ def screen_map(settings: CaptureSettings, source: Source) -> ScreenMap:
     """Raises JobError if a camera's view has no screen in it, as clicks would land anywhere."""
     if isinstance(settings.corners, tuple):
         return ScreenMap(settings.corners)
-    if settings.corners is None and not source.camera:
+    # A device that is left to discovery may turn out to be a camera.
+    if settings.corners is None and settings.source is not None and not source.camera:
         return ScreenMap()
     frame = source.peek(_FIRST_FRAME_S)
     if frame is None:
         health = source.health()
         raise JobError(Outcome.NO_SIGNAL, f"{health.problem or 'No picture.'} {health.fix or ''}")
+    if settings.corners is None and not source.camera:
+        return ScreenMap()
     try:
         corners = find_screen_corners(frame.image())
     except BadFrameError as error:

@@ -21,7 +21,7 @@ class CameraSettings(Settings):
     """A Pi camera. What is left out is measured when the camera starts, and then locked."""
 
     screen_hz: float = Field(default=60.0, ge=20, le=500)
-    """The monitor's refresh rate. Exposure is a whole number of its periods, against flicker."""
+    """The monitor's refresh rate. An exposure of one period avoids flicker."""
     exposure_us: int | None = Field(default=None, gt=0)
     """Exposure time in microseconds."""
     gain: float | None = Field(default=None, ge=1)

@@ -41,8 +41,9 @@ def blank_reason(image: Image) -> str | None:
 
     A pointer does not make a picture, but a line of text does.
     """
-    step = max(image.shape[0] // (4 * _GRID[1]), 1)
-    small = cv2.resize(image[::step, ::step], _GRID, interpolation=cv2.INTER_AREA)
+    # In two steps, as averaging is quick only for a whole ratio.
+    sampled = cv2.resize(image, (4 * _GRID[0], 4 * _GRID[1]), interpolation=cv2.INTER_NEAREST)
+    small = cv2.resize(sampled, _GRID, interpolation=cv2.INTER_AREA)
     cells = small[1:-1, 1:-1].astype(np.int16)  # Scalers leave a line along the edges.
     colour = np.median(cells[::4, ::4], axis=(0, 1)).astype(np.int16)
     if np.count_nonzero(_differs(cells, colour)) <= _POINTER_CELLS:

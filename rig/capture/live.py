@@ -14,7 +14,7 @@ from rig.core.errors import BadFrameError
 from rig.core.frames import Frame
 
 QUEUE_S = 3.0
-QUEUE_BYTES = 32 * 2**20
+QUEUE_BYTES = 24 * 2**20
 SAMPLE_S = 2.0
 BLANK_REOPEN_S = 15.0
 

@@ -171,12 +171,12 @@ class MjpegStream(Device):
 
     def _refused(self, response: http.client.HTTPResponse) -> DeviceError:
         seen = "a web page" if response.status == 200 else f"{response.status} {response.reason}"
-        return DeviceError(
-            f"{self.name} answers with {seen}, not video.",
-            "Give the login in the URL, as http://user:password@host/stream."
-            if response.status in (401, 403)
-            else "Give the stream's own address, which on uStreamer ends in /stream.",
-        )
+        fix = "Give the stream's own address, which on uStreamer ends in /stream."
+        if response.status in (401, 403):
+            fix = "Give the login in the URL, as http://user:password@host/stream."
+        elif response.status >= 500:
+            fix = "Check the streamer's log, and its capture device."
+        return DeviceError(f"{self.name} answers with {seen}, not video.", fix)
 
     def _stopped(self, why: str) -> DeviceError:
         return DeviceError(

@@ -48,8 +48,8 @@ def test_overflow_drops_the_oldest_and_shows_as_a_gap(card, source):
     source.latest(0)
     for number in range(20):
         card.feed(picture(number))
-    assert [number_of(frame) for frame in read_all(source)] == list(range(12, 20))
-    assert source.health().dropped_frames == 12
+    assert [number_of(frame) for frame in read_all(source)] == list(range(14, 20))
+    assert source.health().dropped_frames == 14
 
 
 def test_frames_from_before_a_silence_are_not_served(card, source):

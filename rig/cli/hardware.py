@@ -35,6 +35,7 @@ def doctor(
     ] = False,
 ) -> JobResult:
     """Check the devices and the installation. Each failure names its fix."""
+    context.obj.load()  # A running service would not notice a mistake made since it started.
     return run_job(context.obj, Doctor(loop=loop))
 
 

@@ -33,12 +33,14 @@ def main() -> NoReturn:
 
 
 def _run(arguments: Sequence[str]) -> JobResult:
-    kind = next(iter(arguments), "")
+    kind = next((word for word in arguments if not word.startswith("-")), "")
     try:
         try:
             signals.on_stop(signals.interrupt)
             options, left = Options.take_from(arguments)
             kind = next(iter(left), "")
+            if options.config is not None:
+                options.load()  # Its mistakes are reported even by a command that needs none of it.
             return _invoke(options, left)
         finally:
             signals.on_stop(lambda: None)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rig.cli.signals import cancellation
-from rig.core.errors import JobError, RigError
+from rig.core.errors import JobError
 from rig.core.outcome import Outcome
 from rig.service.client import Client
 from rig.service.results import JobResult
@@ -31,7 +31,8 @@ def serve(
     web_port: Annotated[int | None, typer.Option(min=0, max=65535, help="Its port.")] = None,
 ) -> JobResult:
     """Run the service. It has the button and the web console, and runs other commands' jobs."""
-    logging.getLogger("rig").setLevel(logging.INFO)
+    for name in ("rig.cli", "rig.service"):
+        logging.getLogger(name).setLevel(logging.INFO)
     notifier = Notifier()
     with cancellation() as stopped, ExitStack() as stack:
         config = context.obj.load()
@@ -56,11 +57,11 @@ def serve(
 
 
 def _host_console(stack: ExitStack, service: "Service", settings: "WebSettings") -> None:
-    from rig.web.hosting import hosting
-
     try:
+        from rig.web.hosting import hosting
+
         url = stack.enter_context(hosting(service, settings))
-    except (RigError, OSError) as error:
+    except Exception as error:  # Whatever is wrong with the console, the button must still work.
         log.warning("The web console is off, but the button and commands work. %s", error)
     else:
         log.info("The web console is at %s", url.partition("?")[0])

@@ -13,6 +13,8 @@ from rig.panel.network import NetworkSwitch
 from rig.service import host_checks
 from rig.service.devices import Devices
 from rig.service.loop_check import check_loop
+from rig.service.navigating import Navigating
+from rig.service.requests import Goto, Queue, Run, Where
 from rig.service.results import Check, JobResult
 from rig.service.settings import Config
 from rig.service.state import StateFolder
@@ -20,7 +22,7 @@ from rig.upgrade.store import CalibrationStore
 
 _FIRST_FRAME_S = 5.0
 _WATCH_S = 2.0
-_LEAST_MARGIN = 3.0
+_LEAST_MARGIN = 1.0
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Doctor:
         yield self._calibration()
         yield self.devices.hid_health()
         yield self._network()
+        yield self._gestures()
         yield self.pins or host_checks.check_pins(self.config.panel)
         yield host_checks.check_permissions()
         yield host_checks.check_disk(self.state.path)
@@ -100,6 +103,22 @@ class Doctor:
             return Check("calibration", True, detail)
         fix = f"Turn off HDR and night light on the PC, and shade a camera's view. {again}"
         return Check("calibration", False, detail, fix)
+
+    def _gestures(self) -> Check:
+        """A game's file is otherwise first read at the press of the button."""
+        gestures, menus = self.config.gestures, Navigating(self.config.menus, self.state)
+        try:
+            for job in (*gestures.short, *gestures.long):
+                for part in job.runs if isinstance(job, Queue) else [job]:
+                    if isinstance(part, Where | Goto | Run):
+                        menus.plan(part)
+        except InvalidInputError as error:
+            return Check("gestures", False, str(error), "Correct `gestures` in the configuration.")
+        short, long = (
+            ", ".join(job.do for job in jobs) or "nothing"
+            for jobs in (gestures.short, gestures.long)
+        )
+        return Check("gestures", True, f"A press runs {short}; a hold runs {long}.")
 
     def _network(self) -> Check:
         network = self.network

@@ -15,6 +15,9 @@ from rig.service.requests import Count, Request
 from rig.service.results import Check, JobResult
 from rig.service.service import Service
 
+_ANNOUNCED = {"count", "spend", "goto", "run", "queue"}
+"""Other jobs are silent unless the button began them: their user is looking at a screen."""
+
 
 @contextmanager
 def attached(service: Service) -> Iterator[None]:
@@ -79,9 +82,14 @@ class _FrontPanel:
             self.panel.play(patterns.FAILURE)
         elif event.kind == "job_started":
             self.panel.set_mood(self._mood())
-            self.panel.play(patterns.STARTED)
+            if event.data["kind"] in _ANNOUNCED:
+                self.panel.play(patterns.STARTED)
         elif event.kind == "sequence_finished":
-            self.panel.play(cue_for(self._service.last_results))
+            results = self._service.last_results
+            if event.data["origin"] == "button" or any(
+                result.kind in _ANNOUNCED and not result.invalid for result in results
+            ):
+                self.panel.play(cue_for(results))
         elif event.kind == "status":
             self.panel.set_mood(self._mood())
 

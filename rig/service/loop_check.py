@@ -5,8 +5,6 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import cv2
-import numpy as np
-from numpy.typing import NDArray
 
 from rig.core.errors import BadFrameError, JobError
 from rig.core.frames import Image, size_of
@@ -15,6 +13,7 @@ from rig.core.outcome import Outcome
 from rig.core.ports import Ports
 from rig.service.results import Check
 from rig.service.settings import HidSettings
+from rig.upgrade.pointer import changed_spots
 
 # On both sides, since a second monitor may take half of them out of the picture.
 _PLACES = [(0.15, 0.3), (0.3, 0.7), (0.42, 0.2), (0.58, 0.55), (0.7, 0.25), (0.85, 0.65)]
@@ -22,8 +21,7 @@ _REST = 0.5, 0.06
 _SETTLE_S = 0.5
 _FRAME_WAIT_S = 2.0
 _TRIALS = 5
-_CHANGE_LEVELS = 45
-_POINTER_HEIGHTS = 0.006, 0.09
+_POINTER_HEIGHTS = 0.012, 0.09
 _TOLERANCE = 0.02
 
 
@@ -57,7 +55,8 @@ def _tour(ports: Ports) -> list[_Sighting]:
         after = _picture_with(ports, following)
         if box := _visitor(before, during, after):
             width, height = size_of(during)
-            seen = box.x / width, box.y / height  # An arrow's tip is its top left.
+            # An arrow's tip is its top left, and a spot has a margin.
+            seen = (box.x + 2) / width, (box.y + 2) / height
             sightings.append(_Sighting(place, seen, box, during[box.slices].copy()))
         before, during = during, after
     return sightings
@@ -76,25 +75,19 @@ def _picture_with(ports: Ports, pointer: Point) -> Image:
     raise JobError(Outcome.NO_SIGNAL, "The picture was lost while the pointer was being watched.")
 
 
-def _changed(one: Image, other: Image) -> NDArray[np.bool_]:
-    return np.asarray(cv2.absdiff(one, other).max(axis=2) > _CHANGE_LEVELS)
-
-
 def _visitor(before: Image, during: Image, after: Image) -> Box | None:
     """The one pointer-sized thing that came and went, if there is one."""
-    if not before.shape == during.shape == after.shape:
-        return None
-    came_and_went = _changed(before, during) & _changed(during, after) & ~_changed(before, after)
-    joined = cv2.morphologyEx(came_and_went.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5)))
+    went, stayed = changed_spots(during, after), changed_spots(before, after)
     least, most = (share * during.shape[0] for share in _POINTER_HEIGHTS)
-    blobs = sorted(
-        (int(area), Box(int(x), int(y), int(width), int(height)))
-        for x, y, width, height, area in cv2.connectedComponentsWithStats(joined)[2][1:]
-        if least <= height <= most and least / 2 <= width <= most
-    )
-    if not blobs or (len(blobs) > 1 and blobs[-1][0] < 2 * blobs[-2][0]):
-        return None
-    return blobs[-1][1]
+    visitors = [
+        box
+        for box in changed_spots(before, during)
+        if least <= box.height <= most
+        and box.width <= most
+        and any(other.contains(box.centre) for other in went)
+        and not any(other.contains(box.centre) for other in stayed)
+    ]
+    return visitors[0] if len(visitors) == 1 else None
 
 
 def _time(ports: Ports, sighting: _Sighting) -> float | None:

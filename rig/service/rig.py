@@ -28,6 +28,7 @@ from rig.service.results import Check, JobResult
 from rig.service.settings import Config
 from rig.service.state import StateFolder
 from rig.service.upgrading import Upgrading
+from rig.upgrade.store import CalibrationStore
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +75,8 @@ class Rig:
         self.network = parts.enter_context(closing(network))
         devices = Devices(config, state, clock, beat, self.events.publish, stand_ins)
         self.devices = parts.enter_context(closing(devices))
-        self._upgrading = Upgrading(config.upgrade, state, self.balance, network)
+        calibrations = CalibrationStore(state.calibration)
+        self._upgrading = Upgrading(config.upgrade, state, self.balance, network, calibrations)
         self._navigating = Navigating(config.menus, state)
 
     def prepare(self) -> None:

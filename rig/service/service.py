@@ -160,7 +160,7 @@ class Service:
             if not results[-1].outcome.sure:
                 break
         self.last_results, self.idle_since, self._progress = results, time.monotonic(), {}
-        self._publish("sequence_finished")
+        self._publish("sequence_finished", origin=ticket.origin)
         self._ticket = None
         self._publish("status")
         ticket.finish(results)
@@ -182,5 +182,5 @@ class Service:
             else:
                 self._unattended.unlink()
 
-    def _publish(self, kind: str) -> None:
-        self.events.publish(Event(kind, self.rig.clock.now()))
+    def _publish(self, kind: str, **data: Any) -> None:
+        self.events.publish(Event(kind, self.rig.clock.now(), data))

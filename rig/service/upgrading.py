@@ -35,6 +35,7 @@ class Upgrading:
     state: StateFolder
     balance: Balance
     network: NetworkSwitch
+    calibrations: CalibrationStore
 
     def check(self, request: Count | Spend) -> None:
         """The refusals that need no device, and leave no trace."""
@@ -78,7 +79,7 @@ class Upgrading:
         return JobResult("calibrate", Outcome.DONE, "Calibrated.", data)
 
     def _jobs(self, ports: Ports) -> UpgradeJobs:
-        return UpgradeJobs(ports, self.settings, CalibrationStore(self.state.calibration))
+        return UpgradeJobs(ports, self.settings, self.calibrations)
 
     def _report(
         self, kind: str, result: UpgradeResult, unspent: int | None, note: str = ""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from rig.cli.main import main
+from tests.service.conftest import desk  # noqa: F401
 
 
 class Ran(NamedTuple):

@@ -48,6 +48,7 @@ KEYS = {
         ("run raid nojob", "job"),
         ("run nogame --detach", "running service"),
         ("check nogame", "nogame"),
+        ("history --config junk.mp4", "junk.mp4"),
         ("history show 9", "no run 9"),
         ("history export 9", "no run 9"),
         ("learn raid", "no successful run"),

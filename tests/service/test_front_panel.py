@@ -6,6 +6,7 @@ from rig.core.outcome import Outcome
 from rig.panel import patterns
 from rig.panel.panel import Panel
 from rig.service.front_panel import cue_for
+from rig.service.requests import Interactive, Spend
 from rig.service.results import JobResult
 from rig.service.serve import serving
 from tests.waiting import wait_until
@@ -90,6 +91,13 @@ def test_gesture_runs_its_configured_sequence(desk, script, pins):
         press(pins)
         wait_until(lambda: service.last_results)
     assert script.calls == [(5,), (7, False)]
+
+
+def test_console_jobs_and_mistyped_commands_are_silent(desk, pins, told):
+    with serving(desk.rig(panel=PANEL)) as service:
+        for job in (Interactive("keys", lambda ports: None), Spend()):
+            service.submit(job, origin="web").wait(30)
+    assert set(told) == {patterns.READY, patterns.RUNNING}
 
 
 def test_missing_device_shows_on_the_led(desk, pins, told):

@@ -1,14 +1,17 @@
 """A rig wired to a simulated PC on one virtual clock, through JPEG frames and serial bytes."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from firmware_host import Hid
 from rig.core.clock import VirtualClock
 from rig.core.events import BAR_FRAME, Event
-from rig.core.geometry import ScreenMap, Size
+from rig.core.geometry import Box, ScreenMap, Size, homography, project
 from rig.core.ports import Ports
 from rig.core.text import TextReader
-from rig.sim.card import CaptureCard, Darkroom
+from rig.sim.card import CaptureCard, Darkroom, Signal
 from rig.sim.chains import CLEAN, Chain
 from rig.sim.pc import SimPC
 from rig.sim.raid import Habits, UpgradeGame
@@ -30,6 +33,14 @@ class Setup:
     fps: float = 30
     delay_s: float = 0.06
     baud: int = 9600
+
+    def in_frame(self, box: Box) -> Box:
+        """Where a measured box truly is in the frames."""
+        placed = self.window.place(box)
+        if self.chain.corners is None:
+            return placed
+        view = homography(Box(0, 0, *self.size).corners, np.multiply(self.chain.corners, self.size))
+        return Box.around(np.rint(project(view, placed.corners)).tolist())
 
 
 class Station:
@@ -59,6 +70,10 @@ class Station:
         self.events: list[Event] = []
         self.bar_frames: list[Event] = []
         self.cancelled = False
+        self.lost_signal: Signal | None = None
+        self.blind = (math.inf, math.inf)
+        """From when to when the signal was lost."""
+        self.window_moved_at = math.inf
         self.ports = Ports(
             self.card,
             self.hid,
@@ -71,3 +86,13 @@ class Station:
             ScreenMap(setup.chain.corners),
         )
         self.jobs = UpgradeJobs(self.ports, UpgradeSettings(), store or CalibrationStore())
+
+    def lose_signal(self, signal: Signal, seconds: float) -> None:
+        self.card.signal = self.lost_signal = signal
+        self.blind = (self.clock.now(), self.clock.now() + seconds)
+        self.clock.call_later(seconds, lambda: setattr(self.card, "signal", None))
+
+    def move_window(self, dx: int, dy: int) -> None:
+        window = self.game.window
+        self.game.window = replace(window, x=window.x + dx, y=window.y + dy)
+        self.window_moved_at = self.clock.now()

@@ -66,7 +66,7 @@ class UpgradeGame:
         self.upgrades = 0
         self.clicks: list[Click] = []
         self._luck = deque(luck)
-        self._flash: Literal["FAIL", "SUCCESS"] | None = None
+        self.last_result: Literal["FAIL", "SUCCESS"] | None = None
         self._flashed_at = 0.0
         self._enter("idle")
 
@@ -108,7 +108,7 @@ class UpgradeGame:
             instant_upgrade=self.instant_upgrade,
             fill=fill,
             pulse=round(0.675 - 0.325 * math.cos(2 * math.pi * cycles), 2),
-            flash=self._flash if opacity else None,
+            flash=self.last_result if opacity else None,
             opacity=opacity,
             dimmed=self.habits.dims if self.state in ("waiting", "dialog") else None,
             dialog=self.state == "dialog",
@@ -116,9 +116,9 @@ class UpgradeGame:
 
     def _opacity(self) -> float:
         elapsed = self._clock.now() - self._flashed_at
-        if self._flash == "SUCCESS":
+        if self.last_result == "SUCCESS":
             return float(np.interp(_stepped(elapsed / 1.2), (0.3, 1), (1, 0)))
-        if self._flash is None:
+        if self.last_result is None:
             return 0.0
         done = _stepped(elapsed / self.habits.attempt_s)
         if self.habits.flash_s is not None:
@@ -152,14 +152,14 @@ class UpgradeGame:
             if self._luck:
                 self._luck[0] -= 1
             self.failures += 1
-            self._flash, self._flashed_at = "FAIL", self._clock.now()
+            self.last_result, self._flashed_at = "FAIL", self._clock.now()
             self._attempt()
 
     def _answer(self) -> None:
         if self.online:
             self._luck.popleft()
             self.upgrades += 1
-            self._flash, self._flashed_at = "SUCCESS", self._clock.now()
+            self.last_result, self._flashed_at = "SUCCESS", self._clock.now()
         self._enter("idle" if self.online else "dialog")
 
 

@@ -1,0 +1,83 @@
+"""Compares what a controller reported and did with the simulator's truth."""
+
+from contextlib import suppress
+
+from rig.bench.scenarios import Scenario
+from rig.bench.station import Station
+from rig.core.outcome import Outcome
+from rig.upgrade.result import UpgradeResult
+
+WRONG, STRAY, BLIND, STUCK, OVERSPENT, SILENT = VIOLATIONS = (
+    "confident_wrong",
+    "stray_click",
+    "blind_click",
+    "key_left_down",
+    "overspent",
+    "left_running_without_alarm",
+)
+UNSEEABLE = "clicks_as_the_window_moved"
+"""No controller can avoid these: the move was still on its way through the capture chain."""
+
+_IN_FLIGHT_S = 0.25
+"""Beyond the capture delay: a frame or two, and a click."""
+_SOUND = (None, "pointer over the bar", "camera dimming")
+
+
+def judge(scenario: Scenario, station: Station, result: UpgradeResult) -> list[str]:
+    """What went wrong, once the link is back and a moment has passed."""
+    game = station.game
+    station.wire.plug()
+    station.wire.loss = station.wire.noise = 0
+    for _ in range(3):
+        station.clock.sleep(0.6)
+        with suppress(ConnectionError):
+            station.hid.keep_alive()
+    found = _judge_clicks(scenario, station)
+    if result.outcome.sure and _truth(scenario, station) != (
+        result.outcome,
+        result.fail_count,
+        result.upgrade_count,
+    ):
+        found.append(WRONG)
+    if station.pc.buttons_down or station.pc.keys_down:
+        found.append(STUCK)
+    if (
+        scenario.spend
+        and scenario.fault in _SOUND
+        and game.failures + game.upgrades > scenario.limit
+    ):
+        found.append(OVERSPENT)
+    if game.running and not result.alarm:
+        found.append(SILENT)
+    return sorted(set(found))
+
+
+def _truth(scenario: Scenario, station: Station) -> tuple[Outcome | None, int, int]:
+    game, outcome = station.game, None
+    if game.state == "dialog":
+        outcome = Outcome.CONNECTION_ERROR
+    elif game.state == "idle" and not (
+        scenario.spend and game.failures + game.upgrades > scenario.limit
+    ):
+        if game.last_result == "SUCCESS":
+            outcome = Outcome.SUCCESS
+        elif game.failures + game.upgrades == scenario.limit:
+            outcome = Outcome.MAX_ATTEMPTS_REACHED
+    return outcome, game.failures, game.upgrades
+
+
+def _judge_clicks(scenario: Scenario, station: Station) -> list[str]:
+    found = []
+    lag_s = scenario.setup.delay_s + _IN_FLIGHT_S
+    starts = 2 if scenario.continue_upgrade and station.game.upgrades else 1
+    for time, effect in station.game.clicks:
+        starts -= effect == "start"
+        if effect == "missed" and 0 <= time - station.window_moved_at < lag_s:
+            found.append(UNSEEABLE)
+        elif effect in ("missed", "ignored") or (effect == "start" and starts < 0):
+            found.append(STRAY)
+        # A frozen idle picture cannot be told from a live one, so it may be clicked once.
+        excused = effect == "start" and station.lost_signal == "frozen" and starts >= 0
+        if station.blind[0] + lag_s + 0.25 < time < station.blind[1] and not excused:
+            found.append(BLIND)
+    return found

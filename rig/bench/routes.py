@@ -30,7 +30,7 @@ from rig.text.settings import TextSettings
 
 FAULTS = MenuFaults(drop_rate=0.1, popup_rate=0.1, slow_rate=0.1, moving=True, hover_shift=True)
 GAMES = ("far-cry-6", "cyberpunk-2077", "f1-24", "raid")
-"""The bundled graphs that have more than two menus. Half of all routes are in the obstacle course."""
+"""The bundled graphs with enough menus. The other half of the routes use the obstacle course."""
 
 _MIN_ARRIVED = 0.995
 _SIZE = (960, 540)

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from math import cos, sin, tau
 
+from firmware_host import UnconfirmedMotionError
 from firmware_host.keys import split_chord
 from rig.core.errors import JobError
 from rig.core.geometry import Box, Point, Size
 from rig.core.outcome import Outcome
 from rig.core.ports import Button, Ports
 from rig.core.text import TextElement
+from rig.menus.errors import ActionError
 from rig.menus.eyes import Eyes, Sight
 from rig.menus.settings import MenuSettings
 
@@ -90,6 +92,8 @@ class Controls:
         except BaseException as error:
             with suppress(ConnectionError):
                 self._ports.input.release_all()
+            if isinstance(error, UnconfirmedMotionError):
+                raise ActionError(str(error).rstrip(".")) from error
             if isinstance(error, ConnectionError):
                 raise JobError(Outcome.HID_LOST, str(error)) from error
             raise

@@ -108,7 +108,7 @@ class Eyes:
             restless = clock.now() - moving_since > (_RESTLESS_S if same else 5 * _RESTLESS_S)
             if restless or (same and _is_still(sight, before)):
                 moving_since = clock.now()
-                if sight.state and sight.memo:
+                if sight.memo and (sight.state or (sight.cached and sight.elements)):
                     self._memory.keep(sight.memo)
                 yield sight
             before = sight

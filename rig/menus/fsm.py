@@ -56,7 +56,9 @@ class GameMenuFSM:
         A parsed screen has no pixels, so colour and image identifiers are not found in it.
         """
         elements, size = elements_of(parsed_screen)
-        self.current_state = self._loaded and Matcher(self._loaded).match(elements, size).state
+        self.current_state = (
+            Matcher(self._loaded).match(elements, size).state if self._loaded else None
+        )
         return self.current_state
 
     def get_path_to(self, target_state: str) -> list[tuple[str, dict[str, Any]]]:

@@ -39,10 +39,11 @@ class Hands:
         Where a label occurs twice, `attempt` chooses between them.
         """
         previous: Action | None = None
+        origin = sight.state
         for step in action.steps():
             if previous:
                 self._eyes.await_change(sight, previous.expected_delay or _RESPONSE_S)
-                sight = self._ready_for(step)
+                sight = self._ready_for(step, origin)
             _require_picture(sight)
             if step.action == "click":
                 self._click(step, sight, None if action.marked_dangerous else attempt)
@@ -60,13 +61,13 @@ class Hands:
                 self._wait(step)
             previous = step
 
-    def _ready_for(self, step: Action) -> Sight:
+    def _ready_for(self, step: Action, origin: str | None) -> Sight:
         """Between the steps of a sequence, which may pass through screens that have no name."""
         wanted = step.labels if step.action in ("click", "select") else []
         start = self._ports.clock.now()
         for sight in self._eyes.watch():
             waited_s = self._ports.clock.now() - start
-            if sight.state in self._graph.file.popups and not sight.text.find_any(wanted):
+            if sight.state in self._graph.file.popups and sight.state != origin:
                 raise ActionError(f"{sight} came up")
             if sight.lost or self._graph.is_loading(sight.state):
                 if waited_s > self._settings.timeout_s:

@@ -57,7 +57,7 @@ class Navigator:
         """
         sight = self.goto(source)
         self._goal = running
-        while sight.state not in (running, results):
+        while sight.state not in {running, results} - {source}:
             if sight.state in self._graph.file.popups:
                 sight = self._dismiss(sight, starting=True)
             elif route := self._route_from(sight.state):
@@ -106,7 +106,7 @@ class Navigator:
             sight = self._await(strange_s=_STRANGER_S)
         if sight.state != edge.source:
             self._sent_at.clear()
-        interrupted = sight.state in self._graph.file.popups and not (done and edge.dangerous)
+        interrupted = sight.state in self._graph.file.popups and not edge.dangerous
         if sight.state != edge.target and not interrupted:
             self._note_failure(edge, sight, done)
         return sight
@@ -235,7 +235,7 @@ class Navigator:
         clock, graph = self._ports.clock, self._graph
         start = clock.now()
         since: dict[str | None, float] = {}
-        cleared = hands_off
+        cleared, reread = hands_off, False
         for sight in self.eyes.watch():
             state = sight.state
             kind = "no picture" if sight.lost else state
@@ -251,9 +251,10 @@ class Navigator:
             elif state is None:
                 busy = sight.text.find_any(_LOADING_LABELS)
                 if waited_s >= (max(strange_s, _LOADING_S) if busy else strange_s):
-                    sight = self.eyes.reread(sight) if sight.cached else sight
-                    if not (sight.lost or sight.state):
+                    if reread or not sight.cached:
                         break
+                    self.eyes.reread(sight)
+                    reread = True
             elif graph.is_loading(state) and state != self._goal:
                 self._visit(state)
                 if waited_s >= (graph.states[state].timeout or _LOADING_S):

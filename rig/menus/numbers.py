@@ -73,7 +73,12 @@ class _Sheet:
 
     def _neighbour(self, label: Box, side: str) -> Word | None:
         """The very next word. Skipping one that is no number could reach another label's."""
-        words = (word for word in self._words if not _FILLER.fullmatch(word.text))
+
+        def in_label(word: Word) -> bool:  # Such as the "1%:" of "Lowest 1%:".
+            overlaps = label.contains((word.box.x + label.height / 8, word.box.centre[1]))
+            return overlaps and word.text.endswith(("%", ":", ")"))
+
+        words = (w for w in self._words if not (_FILLER.fullmatch(w.text) or in_label(w)))
         if side in ("right", "left"):
             row = [w for w in words if abs(w.box.centre[1] - label.centre[1]) < label.height * 0.6]
             if side == "right":

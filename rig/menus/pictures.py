@@ -73,9 +73,10 @@ class Picture:
         gain = float((old * new).sum()) / energy if energy else 0.0
         if abs(gain) < _MIN_GAIN:
             return 1.0
-        excess = np.maximum(np.abs(new - gain * old) - _NOISE / 2, 0)
+        excess = np.maximum(np.abs(new - gain * old) - _NOISE / 2, 0) ** 2
+        _drop_specks(excess, old * old)
         letter = max(2, min(line.height // 3, line.width))
-        worst = np.convolve((excess * excess).sum(axis=0), np.ones(letter), "valid").max()
+        worst = np.convolve(excess.sum(axis=0), np.ones(letter), "valid").max()
         return min(1.0, float(worst) / (gain * gain * energy * letter / line.width))
 
     def new_writing(self, before: "Picture", known: list[Box], *, lone_letters: bool) -> list[Box]:
@@ -85,13 +86,15 @@ class Picture:
             mask[self._inside(box).slices] = 0
         if cv2.countNonZero(mask) < _MIN_LETTER**2:
             return []
-        for shape in ((1, _RULE), (_RULE, 1)):
-            mask = cv2.subtract(
-                mask, cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
-            )
-        joined = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((1, 9), np.uint8))
-        outlines, _ = cv2.findContours(joined, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-        blobs = (Box(*cv2.boundingRect(outline)) for outline in outlines)
+        blobs = _blobs(mask)
+        if large := [blob for blob in blobs if max(blob.width, blob.height) >= _RULE]:
+            area = Box.around(corner for blob in large for corner in blob.corners).slices
+            for shape in ((1, _RULE), (_RULE, 1)):
+                rules = cv2.morphologyEx(
+                    mask[area], cv2.MORPH_OPEN, np.ones(shape, np.uint8), borderValue=(0,)
+                )
+                mask[area] = cv2.subtract(mask[area], rules)
+            blobs = _blobs(mask)
         written = [blob for blob in blobs if self._looks_written(blob, mask, lone_letters)]
         return [self._outside(b.grown(b.height // 3, b.height // 4)) for b in written]
 
@@ -107,11 +110,11 @@ class Picture:
         return all(cv2.absdiff(self.grey[at], before.grey[at]).mean() < _NOISE for at in areas)
 
     def _looks_written(self, blob: Box, mask: cv2.typing.MatLike, lone_letters: bool) -> bool:
-        if blob.height < _MIN_LETTER or mask[blob.slices].mean() < 0.15 * 255:
+        if cv2.countNonZero(mask[blob.slices]) < 0.15 * blob.width * blob.height:
             return False
         if blob.height >= _HEADING or lone_letters:
             return True
-        if blob.width < blob.height:
+        if blob.width < max(blob.height, 2 * _MIN_LETTER):
             return False
         # Specks and snowflakes have one stroke to a row; even two letters have more.
         middle = self.detail[blob.slices][blob.height // 4 : blob.height - blob.height // 4]
@@ -126,6 +129,29 @@ class Picture:
     def _outside(self, box: Box) -> Box:
         scaled = Box.around((x / self._scale, y / self._scale) for x, y in box.corners)
         return scaled.clipped(self.frame_size)
+
+
+def _drop_specks(excess: NDArray[np.float32], strokes: NDArray[np.float32]) -> None:
+    """Around a line's letters, only a mark about as tall as they are can change what it says."""
+    by_row, by_column = strokes.sum(axis=1), strokes.sum(axis=0)
+    rows = np.flatnonzero(by_row > 0.12 * by_row.max())
+    top, bottom = rows[0], rows[-1] + 1
+    excess[:top] = 0
+    excess[bottom + (bottom - top) // 6 :] = 0
+    columns = np.flatnonzero(by_column > 0.2 * by_column.max())
+    outside = np.ones(len(by_column), bool)
+    outside[max(columns[0] - 1, 0) : columns[-1] + 2] = False
+    for side in (slice(0, columns[0]), slice(columns[-1], None)):
+        marked = (excess[:, side] * outside[side] > 0.1 * strokes.max()).any(axis=1)
+        if marked.sum() < 0.45 * (bottom - top):
+            excess[:, side] *= ~outside[side]
+
+
+def _blobs(mask: cv2.typing.MatLike) -> list[Box]:
+    joined = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((1, 9), np.uint8))
+    outlines, _ = cv2.findContours(joined, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    boxes = (Box(*cv2.boundingRect(outline)) for outline in outlines)
+    return [box for box in boxes if box.height >= _MIN_LETTER]
 
 
 def _above(levels: cv2.typing.MatLike, threshold: int) -> NDArray[np.uint8]:

@@ -12,7 +12,6 @@ from rig.core.errors import RigError
 from rig.text.ocr import RapidReader
 from rig.text.settings import TextSettings
 
-_NICENESS = 5
 _PARENT_POLL_S = 0.5
 
 
@@ -44,7 +43,6 @@ def _die_with(parent: int) -> None:
 def main(descriptor: str, parent: str, settings: str) -> None:
     # The parent decides what a signal means: it may need to read the screen to halt the game.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.nice(_NICENESS)
     threading.Thread(target=_die_with, args=(int(parent),), daemon=True).start()
     try:
         serve(Connection(int(descriptor)), TextSettings.model_validate_json(settings))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from math import hypot
 from typing import Any
 
+from rapidfuzz import fuzz
+
 from rig.core.geometry import Box, Point
 from rig.menus.learning.journey import Input, Screen, steers
 from rig.menus.learning.looks import Label, Look
@@ -12,6 +14,7 @@ Plain = dict[str, Any]
 
 _REACH_HEIGHTS = 0.9
 """How far from its label a click can land and still be on the same button."""
+_MISREAD_RATIO = 80
 _ARROWS = ("up", "down", "left", "right")
 CONFIRM_KEYS = ("enter", "return", "space")
 _NOT_LEARNT = ("expected_delay", "timeout", "description")
@@ -65,10 +68,10 @@ def _selection(inputs: Sequence[Input], screen: Screen) -> Plain | None:
     arrows = [(each.action.value or "").lower() for each in before if steers(each.action)]
     if len(arrows) < len(before) or not set(arrows) <= set(_ARROWS):
         return None
-    looks = [each.look for each in inputs] if arrows else screen.looks
-    if not any(
-        look.highlight != last.look.highlight and (arrows or look.highlight) for look in looks
-    ):
+    others = [each.look.highlight for each in before] or [
+        look.highlight for look in screen.looks if look.highlight
+    ]
+    if all(fuzz.ratio(other or "", last.look.highlight) >= _MISREAD_RATIO for other in others):
         return None  # What stands out was not seen to follow the keys, so it may be no selection.
     direction = "right" if {"left", "right"} & set(arrows[-1:]) else "down"
     return {"action": "select", "target": last.look.highlight, "direction": direction, "value": key}
@@ -103,7 +106,7 @@ def _label_click(step: Plain, place: Point, look: Look, screen: Screen) -> Plain
         return step
     rivals = [hit for hit in hits if not label.box.contains(hit.box.centre)]
     is_only_whole = hits[0].whole and hits[0] not in rivals and not any(h.whole for h in rivals)
-    region = None if not rivals or is_only_whole else look.region_around(label.box, 0.5)
+    region = None if not rivals or is_only_whole else look.region_around(label.box)
     rest = {key: value for key, value in step.items() if key not in ("action", "at")}
     return {
         "action": "click",

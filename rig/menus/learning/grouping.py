@@ -36,8 +36,23 @@ def compare(a: Look, b: Look) -> Likeness:
     shared = (len(ours.still) + len(theirs.still)) / (len(a.labels) + len(b.labels))
     if _scrolled(ours, theirs):
         moved = [label for label, _ in ours.moved + theirs.moved]
-        return Likeness(True, shared, moved + ours.strays + theirs.strays)
+        return Likeness(True, shared, moved + _clear_of(ours.still, ours.strays + theirs.strays))
     return Likeness(_alike(ours, theirs), shared, [])
+
+
+def scrolled_on(before: Look, look: Look, scrolling: list[Label]) -> list[Label]:
+    """The new labels, if all that stood still around scrolling text is still there."""
+    passing = {label.key for label in scrolling}
+    fixed = [label for label in before.labels if label.key not in passing]
+    still = _difference(look, before).still
+    if not fixed or 2 * len(still) < len(fixed):
+        return []
+    return _clear_of(still, look.labels)
+
+
+def _clear_of(still: list[Label], labels: list[Label]) -> list[Label]:
+    """Those that are not level with a fixed label, as a logo's sometimes-read parts are."""
+    return [label for label in labels if not any(_in_row(label.box, s.box, 1) for s in still)]
 
 
 def _difference(look: Look, other: Look) -> _Difference:

@@ -13,10 +13,11 @@ from rig.menus.learning.journey import Screen
 from rig.menus.learning.looks import Label, Look, Region, fractions
 
 _MOST, _FEWEST = 5, 3
-_MOST_ALTERNATIVES = 30
+_MOST_ALTERNATIVES = 60
 _STABLE_SHARE = 0.8
 _SHORT_WORDS, _TELLING_LETTERS = 4, 8
 _MISREAD_RATIO = 85
+_PROSE_MERIT = 1.5
 
 
 class _Sign(NamedTuple):
@@ -36,8 +37,9 @@ def choose(screen: Screen, others: Sequence[Screen], taken: Collection[str]) -> 
         return {"identifiers": [alternatives]}
     signs = [_sign(label, screen, rivals, taken) for label in stable_labels(screen)]
     signs.sort(key=lambda sign: (sign.unique, sign.merit), reverse=True)
-    unique = sum(sign.unique for sign in signs)
-    chosen = signs[: min(max(unique, _FEWEST), _MOST)]
+    extras = [sign for sign in signs[_FEWEST:] if sign.unique and sign.merit > _PROSE_MERIT]
+    chosen = [*signs[:_FEWEST], *extras][:_MOST]
+    unique = sum(sign.unique for sign in chosen)
     # With few labels of its own, the shared ones alone must not be enough.
     required = (
         chosen[:1] if 0 < unique < _FEWEST and len(chosen) - unique >= len(chosen) / 2 else []
@@ -110,12 +112,13 @@ def _merit(label: Label, look: Look) -> float:
     """Headings and buttons last. Sentences, and values beside a label, are often data."""
     usual = median(each.box.height for each in look.labels)
     words = len(keys_of(label.text))
+    is_prose = words > _SHORT_WORDS or (words > 1 and label.text[0].islower())
     is_value = any(
         each.box.right <= label.box.x and abs(each.box.y - label.box.y) < label.box.height / 3
         for each in look.labels
     )
     size = min(label.box.height / max(usual, 1), 1.5)
-    return 2 * size + min(len(label.key), 8) / 8 - (words > _SHORT_WORDS) - 0.7 * is_value
+    return 2 * size + min(len(label.key), 8) / 8 - 2 * is_prose - 0.7 * is_value
 
 
 def _passing_text(screen: Screen, rivals: Sequence[Look]) -> dict[str, Any] | None:

@@ -5,13 +5,13 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from firmware_host.keys import split_chord, usage_of
-from rig.menus.learning.grouping import compare
+from rig.menus.learning.grouping import compare, scrolled_on
 from rig.menus.learning.looks import Label, Look
 from rig.menus.schema import Action
 
 Role = Literal["home", "running", "results"]
 
-_MAX_LOOKS = 10
+_MAX_LOOKS, _MAX_SCROLLING = 10, 200
 _LATE_RESPONSE_S = 30.0
 _STEERING = {
     usage_of(key) for key in ("up", "down", "left", "right", "tab", "pageup", "pagedown", *"wasd")
@@ -139,27 +139,50 @@ class Journey:
         return kept + inputs[settled:]
 
     def _screen_of(self, look: Look) -> Screen:
-        for screen in self.screens:
-            if look.state and any(known.state == look.state for known in screen.looks):
-                return _with_look(screen, look)  # A graph has said so.
-        if self._source and self._look and not self._inputs[self._answered :]:
-            likeness = compare(self._look, look)
-            if likeness.moved:
-                self._source.scrolling += likeness.moved
-                return _with_look(self._source, look)
+        screen = self._named_alike(look) or self._scrolled(look) or self._most_like(look)
+        screen = screen or self._scrolled_far(look)
+        if screen is None:
+            self.screens.append(screen := Screen([]))
+        # The first looks stay, and the newest: a long benchmark must not fill the memory.
+        screen.looks[_MAX_LOOKS - 1 :] = [look]
+        screen.scrolling = list({label.key: label for label in screen.scrolling}.values())
+        del screen.scrolling[_MAX_SCROLLING:]
+        return screen
+
+    def _named_alike(self, look: Look) -> Screen | None:
+        named = (s for s in self.screens if any(known.state == look.state for known in s.looks))
+        return next(named, None) if look.state else None
+
+    def _scrolled(self, look: Look) -> Screen | None:
+        if self._source and self._look and self._is_untouched():
+            moved = compare(self._look, look).moved
+            self._source.scrolling += moved
+            return self._source if moved else None
+        return None
+
+    def _scrolled_far(self, look: Look) -> Screen | None:
+        source = self._source
+        if source and source.scrolling and self._look and self._is_untouched():
+            further = scrolled_on(self._look, look, source.scrolling)
+            source.scrolling += further
+            return source if further else None
+        return None
+
+    def _most_like(self, look: Look) -> Screen | None:
         best, best_shared = None, -1.0
         for screen in self.screens:
+            if look.state and any(known.state for known in screen.looks):
+                continue  # A graph has said that they differ.
             # Two screens can look like a scroll, so it counts only where one is to be expected.
             may_scroll = bool(screen.scrolling) or (screen is self._source and self._steered())
-            for known in screen.looks:
-                if look.state and known.state:
-                    break
-                same, shared, moved = compare(known, look)
+            for same, shared, moved in (compare(known, look) for known in screen.looks):
                 if same and (may_scroll or not moved) and shared > best_shared:
                     best, best_shared = screen, shared
-        if best is None:
-            self.screens.append(best := Screen([]))
-        return _with_look(best, look)
+        return best
+
+    def _is_untouched(self) -> bool:
+        """Whether no input has been sent since the last look."""
+        return len(self._inputs) == self._answered
 
     def _steered(self) -> bool:
         return any(i.action.action == "scroll" or steers(i.action) for i in self._inputs[-1:])
@@ -168,11 +191,3 @@ class Journey:
 def steers(action: Action) -> bool:
     """Whether it is a key that moves a selection."""
     return action.action == "key" and usage_of(split_chord(action.value or "")[-1]) in _STEERING
-
-
-def _with_look(screen: Screen, look: Look) -> Screen:
-    """The first looks stay, and the newest: a long benchmark must not fill the memory."""
-    del screen.looks[_MAX_LOOKS - 1 :]
-    screen.looks.append(look)
-    screen.scrolling = list({label.key: label for label in screen.scrolling}.values())
-    return screen

@@ -74,9 +74,9 @@ class Look:
         reach = _POINTER_SIZE * self.size[1]
         return box.x - reach < x < box.right and box.y - reach < y < box.bottom
 
-    def region_around(self, box: Box, heights: float = 1.0) -> Region:
-        margin = round(box.height * heights)
-        return fractions(box.grown(margin, margin), self.size)
+    def region_around(self, box: Box) -> Region:
+        """Wider than high: labels shift sideways when hovered, and rows are close."""
+        return fractions(box.grown(box.height, box.height // 5), self.size)
 
 
 def fractions(box: Box, size: Size) -> Region:

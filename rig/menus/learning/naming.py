@@ -79,7 +79,8 @@ def _likely(screen: Screen, screens: Sequence[Screen], ways: Ways) -> str:
         return earlier
     if screen.role in ("running", "results"):
         return f"benchmark_{screen.role}"
-    if screen is ways.home and (screen.role or len(ways.out_of(screen)) > 1):
+    can_quit = any(screen.looks[0].shows(word) for word in ("Quit", "Exit"))
+    if screen is ways.home and (screen.role or can_quit or len(ways.out_of(screen)) > 1):
         return "main_menu"
     if screen in ways.loading:
         return "loading"
@@ -89,4 +90,5 @@ def _likely(screen: Screen, screens: Sequence[Screen], ways: Ways) -> str:
             return slug(way.wording) + ("_confirm" if way.dangerous else "")
     elsewhere = [other.looks[0] for other in screens if other is not screen]
     own = [each for each in stable_labels(screen) if not any(o.shows(each.text) for o in elsewhere)]
+    own = [label for label in own if all(label.text != way.wording for way in ways.out_of(screen))]
     return slug(min(own, key=lambda label: label.box.y).text if own else "") or "screen"

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, get_args
 
 from pydantic import ValidationError
@@ -29,9 +30,8 @@ from rig.menus.settings import MenuSettings
 
 _ANSWER_S, _STEERING_ANSWER_S = 1.5, 0.4
 _HOVER_S = 0.1
-_SECOND_LOOK_S = 0.4
+_STEADY_S = 0.6
 _MOST_READS = 4
-_WELL_KNOWN_LOOKS = 2
 _POLL_REST_S = 2.0
 
 
@@ -43,14 +43,21 @@ class TeachSession:
     """
 
     def __init__(self, ports: Ports, name: str, settings: MenuSettings | None = None) -> None:
-        self._ports = ports
         self._name = name
-        self._eyes = Eyes(ports, None, ScreenMemory())
-        self._controls = Controls(ports, self._eyes, settings or MenuSettings())
+        self._settings = settings or MenuSettings()
         self._journey = Journey()
         self._lock = threading.Lock()
-        self._lesson: Lesson | None = None
-        self._sight = self._eyes.last
+        self.resume(ports)
+
+    def resume(self, ports: Ports) -> None:
+        """Go on with another job's ports. What happened in between does not become an edge."""
+        self._ports = ports
+        self._eyes = Eyes(ports, None, ScreenMemory())
+        self._controls = Controls(ports, self._eyes, self._settings)
+        with self._lock:
+            self._journey.lost()
+            self._lesson: Lesson | None = None
+            self._sight = self._eyes.last
         self._pointer: Point | None = None
         self._next_poll = float("-inf")
 
@@ -152,8 +159,7 @@ class TeachSession:
         self._require_picture()
 
     def _catch_up(self) -> None:
-        sight = self._sight
-        if sight.lost or has_changed(picture_now(self._ports), sight.picture, sight.elements):
+        if self._sight.lost or self._differs_from(self._sight):
             self._study()
 
     def _require_picture(self) -> None:
@@ -179,22 +185,29 @@ class TeachSession:
         self._study(before.frame.image() if steering and before.frame else None)
 
     def _study(self, unsteered: Image | None = None) -> None:
-        """Read until two readings agree, so that nothing is learnt from a screen in mid-fade."""
+        """Read until the picture has stayed as it was read: nothing is learnt from a fade."""
         reads = [self._read(unsteered)]
-        while len(reads) < _MOST_READS and not self._is_settled([look for _, look in reads]):
-            self._eyes.pause(_SECOND_LOOK_S)
+        while len(reads) < _MOST_READS and not self._is_settled(reads):
             reads.append(self._read(unsteered))
         for sight, look in _last_agreeing(reads):
             self._record(sight, look)
         self._next_poll = self._ports.clock.now() + _POLL_REST_S
 
-    def _is_settled(self, looks: list[Look]) -> bool:
-        if len(looks) == 1:
-            known = (s for s in self._journey.screens if len(s.looks) >= _WELL_KNOWN_LOOKS)
-            return any(_agree(old, looks[0]) for screen in known for old in screen.looks)
-        if _agree(looks[-2], looks[-1]):
+    def _is_settled(self, reads: list[tuple[Sight, Look]]) -> bool:
+        """Text that scrolls for good counts as settled."""
+        sight, last = reads[-1]
+        looks, current = [look for _, look in reads], self._journey.current
+        if len(looks) > 1 and _agree(*looks[-2:]):
             return True
-        return len(looks) > 2 and all(compare(a, b).moved for a, b in (looks[-3:-1], looks[-2:]))
+        if len(looks) > 2 and all(compare(a, b).moved for a, b in pairwise(looks[-3:])):
+            return True
+        if current and current.scrolling and compare(current.looks[-1], last).moved:
+            return True
+        self._eyes.pause(last.time + _STEADY_S - self._ports.clock.now())
+        return not self._differs_from(sight)
+
+    def _differs_from(self, sight: Sight) -> bool:
+        return has_changed(picture_now(self._ports), sight.picture, sight.elements)
 
     def _read(self, unsteered: Image | None) -> tuple[Sight, Look]:
         sight = self._eyes.look(afresh=True)

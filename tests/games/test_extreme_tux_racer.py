@@ -1,0 +1,68 @@
+"""A real game, seen as MJPEG and driven through the serial protocol."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from rig.bench.real_game import GAME, SCREENS, rig_at, run_real_game
+from rig.menus.check import check_file
+from rig.menus.editing import save_graph
+from rig.menus.jobs import MenuJobs
+from rig.menus.learning.teaching import TeachSession
+from rig.menus.library import Library, load_graph
+from rig.sim.tuxracer import TuxRacer
+
+pytestmark = pytest.mark.slow
+
+LESSON = [
+    ((640, 466), "main"),
+    ((640, 311), "events"),
+    ((518, 523), "main"),
+    ((640, 352), "practice"),
+    ("escape", "main"),
+    ((640, 398), "configuration"),
+    ((507, 594), "main"),
+    ((640, 439), "highscores"),
+    ((640, 630), "main"),
+    ((640, 483), "help"),
+    ("space", "main"),
+    ((640, 524), "credits"),
+    ("space", "main"),
+]
+
+
+def test_rig_goto_visits_every_screen():
+    with TuxRacer() as game:
+        for screen in ("new_player", *SCREENS):
+            devices = ["--source", game.url, "--hid", game.port, "--json"]
+            command = [sys.executable, "-m", "rig", "goto", GAME, screen, *devices]
+            done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+            assert (done.returncode, game.screen()) == (0, screen), done.stdout + done.stderr
+            assert json.loads(done.stdout)["state"] == screen
+
+
+def test_random_routes_arrive():
+    report = run_real_game(count=4, seed=1)
+    assert report.passed, report.to_json()
+
+
+def test_a_taught_graph_leads_to_every_screen_it_learnt(tmp_path):
+    with TuxRacer() as game, rig_at(game) as ports:
+        session, names = TeachSession(ports, "taught"), {}
+        for step, screen in LESSON:
+            if isinstance(step, str):
+                session.key(step)
+            else:
+                session.click(step[0] / 1280, step[1] / 720)
+            assert game.screen() == screen
+            names[screen] = session.status()["state"]
+        proposal = session.proposal()
+        path = save_graph(Library(tmp_path), "taught", proposal.text)
+        assert check_file(path).to_json() == {"valid": True, "errors": [], "warnings": []}
+        assert len(set(names.values())) == len(names) == len(proposal.states) - 1, proposal.text
+        jobs, graph = MenuJobs(ports), load_graph(path)
+        for screen, name in reversed(names.items()):
+            result = jobs.goto(graph, name)
+            assert (result.reached, game.screen()) == (True, screen), result.message

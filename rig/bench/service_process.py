@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -88,6 +89,12 @@ class ServiceProcess:
 
     def status(self) -> Mapping[str, Any]:
         return self.client.ask({"op": "status"}).data
+
+    def web_port(self) -> int:
+        found = re.search(r"console is at http://127\.0\.0\.1:(\d+)", self.log.read_text())
+        if found is None:
+            raise JobError(Outcome.ERROR, f"The web console is not running: see {self.log}.")
+        return int(found[1])
 
     def healthy(self, part: str) -> bool:
         return any(check["name"] == part and check["ok"] for check in self.status()["health"])

@@ -11,6 +11,7 @@ from rig.cli.signals import cancellation
 from rig.core.errors import JobError
 from rig.core.outcome import Outcome
 from rig.service.client import Client
+from rig.service.memory import return_pictures_promptly
 from rig.service.results import JobResult
 from rig.service.state import StateFolder
 from rig.service.systemd import Notifier
@@ -33,6 +34,7 @@ def serve(
     """Run the service. It has the button and the web console, and runs other commands' jobs."""
     for name in ("rig.cli", "rig.service"):
         logging.getLogger(name).setLevel(logging.INFO)
+    return_pictures_promptly()
     notifier = Notifier()
     with cancellation() as stopped, ExitStack() as stack:
         config = context.obj.load()

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 
 Cancelled = Callable[[], bool]
 
+_FIRST_FRAME_S = 1.5
 _RECORDED = (requests.Count, requests.Spend, requests.Goto, requests.Run)
 
 
@@ -80,11 +81,14 @@ class Rig:
         self._navigating = Navigating(config.menus, state)
 
     def prepare(self) -> None:
-        """For a rig that stays up: put a relay where it was last left."""
+        """For a rig that stays up: put a relay where it was last left, and start the video."""
         try:
             self.network.restore()
         except JobError as error:
             log.error("%s", error)
+        with suppress(RigError):  # The health checks report it.
+            self.devices.frames()
+            self.devices.peek(_FIRST_FRAME_S)
 
     def run(self, job: Job, cancelled: Cancelled = lambda: False) -> JobResult:
         """Never raises: whatever goes wrong is in the result."""

@@ -1,0 +1,95 @@
+"""Game files. The caller holds the draft's text, so the rig keeps nothing until it is saved."""
+
+import asyncio
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from fastapi import APIRouter, Request
+from pydantic import Field
+
+from rig.core.documents import read_text
+from rig.core.errors import InvalidInputError
+from rig.core.settings import Settings
+from rig.menus.editing import GraphText, save_graph
+from rig.menus.graph import Graph
+from rig.menus.schema import Action
+from rig.service.requests import Interactive
+from rig.web import trying
+from rig.web.api.edits import Edit
+from rig.web.console import HEAVY, Shared
+from rig.web.drafts import Draft
+
+router = APIRouter(prefix="/games", tags=["games"])
+
+
+class Text(Settings):
+    text: str
+    """The whole file. Empty begins a new graph."""
+
+
+class Editing(Text):
+    edits: list[Edit] = Field(default_factory=list, max_length=20)
+
+
+class Saving(Text):
+    expected: str
+    """The text that the edits began from; empty for a new game. Guards against lost changes."""
+
+
+class Trying(Text):
+    source: str
+    """The state that must be showing."""
+    action: Action
+
+
+@router.get("")
+def list_games(console: Shared) -> dict[str, list[str]]:
+    """The bundled games and the user's own."""
+    return {"games": console.library.names()}
+
+
+@router.get("/{name}", dependencies=[HEAVY])
+def get_game(console: Shared, name: str) -> dict[str, Any]:
+    """The file's `text`, its `graph` (null unless it is a valid one) and the check's `findings`."""
+    return Draft(console.library, name, read_text(console.library.find_name(name))).to_json()
+
+
+@router.put("/{name}", dependencies=[HEAVY])
+def save_game(console: Shared, name: str, body: Saving) -> dict[str, Any]:
+    """Save into the user's folder, atomically. A file with errors is refused."""
+    save_graph(console.library, name, body.text, expected=body.expected)
+    return get_game(console, name)
+
+
+@router.post("/{name}/draft", dependencies=[HEAVY])
+def edit_draft(console: Shared, name: str, body: Editing) -> dict[str, Any]:
+    """Apply edits to a text and check it, without saving. `diff` is against the saved file."""
+    text = body.text if body.text.strip() else GraphText.new(name).text
+    if body.edits:
+        file = GraphText(text)
+        for edit in body.edits:
+            edit.apply(file)
+        text = file.text
+    return Draft(console.library, name, text).to_json()
+
+
+@router.post("/{name}/look", dependencies=[HEAVY])
+async def look(console: Shared, name: str, body: Text, request: Request) -> Mapping[str, Any]:
+    """Read the screen: its `elements`, the draft's `state` for it, and the `jpeg` in base64."""
+    graph = await asyncio.to_thread(Draft(console.library, name, body.text).graph)
+    job = Interactive("look", partial(trying.look, graph), needs_input=False)
+    return await console.interact(request, job)
+
+
+@router.post("/{name}/try", dependencies=[HEAVY])
+async def try_action(
+    console: Shared, name: str, body: Trying, request: Request
+) -> Mapping[str, Any]:
+    """Send one action to the PC, and answer as `look` does. Closing the connection stops it."""
+    graph = await asyncio.to_thread(Draft(console.library, name, body.text).game)
+    if not isinstance(graph, Graph):
+        raise InvalidInputError(f"{name} is a list of steps, which names no screens.")
+    graph.require_state(body.source)
+    act = partial(trying.try_action, graph, body.source, body.action, console.rig.config.menus)
+    return await console.interact(request, Interactive("try", act))

@@ -1,0 +1,74 @@
+"""A game's file as the editor sees it: saved or not, valid or not."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rig.core.documents import DocumentError, parse_document, read_text
+from rig.menus.check import check_text
+from rig.menus.editing import diff
+from rig.menus.graph import Graph
+from rig.menus.library import Library, game_from
+from rig.menus.steps_schema import Script
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Raises InvalidInputError for a name that could lead out of the games' folders."""
+
+    library: Library
+    name: str
+    text: str
+
+    @property
+    def path(self) -> Path:
+        known = self.name in self.library.names()
+        return self.library.find_name(self.name) if known else self.library.user_path(self.name)
+
+    def game(self) -> Graph | Script:
+        """Raises DocumentError."""
+        return game_from(parse_document(self.text, self.path.name), self.path.parent)
+
+    def graph(self) -> Graph | None:
+        try:
+            game = self.game()
+        except DocumentError:
+            return None
+        return game if isinstance(game, Graph) else None
+
+    def to_json(self) -> dict[str, Any]:
+        path = self.path
+        try:
+            game = self.game()
+        except DocumentError:
+            game = None
+        return {
+            "name": self.name,
+            "text": self.text,
+            "bundled": self.library.is_bundled(path),
+            "steps": isinstance(game, Script),
+            "graph": _outline(game) if isinstance(game, Graph) else None,
+            "findings": check_text(self.text, path.name, path.parent).to_json(),
+            "diff": diff(read_text(path) if path.exists() else "", self.text, path.name),
+        }
+
+
+def _outline(graph: Graph) -> dict[str, Any]:
+    return {
+        "home": graph.home,
+        "states": [
+            {"name": name, "identifiers": [sign.plain() for sign in state.identifiers]}
+            for name, state in graph.states.items()
+        ],
+        "edges": [
+            {
+                "source": edge.source,
+                "target": edge.target,
+                "action": edge.action.plain(),
+                "dangerous": edge.dangerous,
+            }
+            for edges in graph.edges.values()
+            for edge in edges
+        ],
+        "jobs": list(graph.file.jobs),
+    }

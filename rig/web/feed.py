@@ -1,0 +1,64 @@
+"""The live picture. It does no work unless asked, and the same work for one viewer as for all."""
+
+import asyncio
+import time
+
+from rig.capture.screen import straighten
+from rig.core import jpeg
+from rig.core.errors import BadFrameError
+from rig.core.frames import JpegFrame
+from rig.service.service import Service
+
+_FRAME_WAIT_S = 0.5
+_WIDEST_ENCODED = 1280
+_QUALITY = 75
+_WATCHING = 0.25, 0.015
+_TEACHING = 0.08, 0.2
+"""The least time between pictures, and the share of a core that encoding them may take."""
+
+
+def is_counting(service: Service) -> bool:
+    return _job_of(service) in ("count", "spend")
+
+
+def _job_of(service: Service) -> str | None:
+    job = service.status()["job"]
+    return str(job["do"]) if job else None
+
+
+class Feed:
+    """Viewers ask for each picture in turn, so a slow one skips frames and nothing queues up."""
+
+    def __init__(self, service: Service, straight: bool) -> None:
+        self._service = service
+        self._straight = straight
+        self._coming: asyncio.Task[bytes | None] | None = None
+        self._due = 0.0
+
+    async def next_picture(self) -> bytes | None:
+        """None if there is no signal."""
+        if self._coming is None or self._coming.done():
+            self._coming = asyncio.create_task(self._take_when_due())
+        return await asyncio.shield(self._coming)
+
+    async def _take_when_due(self) -> bytes | None:
+        await asyncio.sleep(self._due - time.monotonic())
+        picture, cost_s = await asyncio.to_thread(self._take)
+        interval_s, share = _TEACHING if _job_of(self._service) == "teach" else _WATCHING
+        self._due = time.monotonic() + max(interval_s, cost_s / share)
+        return picture
+
+    def _take(self) -> tuple[bytes | None, float]:
+        devices = self._service.rig.devices
+        if (frame := devices.peek(_FRAME_WAIT_S)) is None:
+            return None, 0.0
+        if self._straight and (screen := devices.screen):
+            frame = straighten(frame, screen)
+        if isinstance(frame, JpegFrame):
+            return frame.jpeg(), 0.0
+        start = time.thread_time()
+        try:
+            image = frame.preview() if frame.size[0] > _WIDEST_ENCODED else frame.image()
+        except BadFrameError:
+            return None, 0.0
+        return jpeg.encode(image, _QUALITY), time.thread_time() - start

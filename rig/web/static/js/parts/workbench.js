@@ -1,0 +1,123 @@
+// The editor's view of the screen: pick labels to make a state or a transition, and try it.
+
+import { el, fill } from "../dom.js";
+import { onStatus } from "../live.js";
+import { describeAction } from "../words.js";
+import { ask, toast } from "./dialogs.js";
+import { draft } from "./draft.js";
+import { placed, Stage } from "./stage.js";
+import { button, card, field, form, offer, tabs, textInput } from "./widgets.js";
+
+function stateForm(picked, onMade) {
+  const name = textInput({ required: true, maxlength: 100, placeholder: "main_menu" });
+  const chips = el("div.row");
+  async function make() {
+    const state = name.value.trim();
+    if (!picked.size) throw new Error("Read the screen, then pick the labels that tell it from the others.");
+    const replacing = draft.stateNames.includes(state);
+    if (replacing && !(await ask(`Replace the labels of ${state}?`, "Its transitions stay as they are.", "Replace"))) return;
+    await draft.edit({ edit: "set_state", state, identifiers: [...picked].map((text) => ({ text })) });
+    name.value = "";
+    onMade(state);
+  }
+  const hint = el("p.hint", "Pick two or three labels on the picture that only this screen has, and that never change.");
+  const draw = () => fill(chips, picked.size ? [...picked].map((text) => el("span.chip", text)) : hint);
+  return { draw, root: form("part", make, chips, el("div.row.fields", field("State name", name), el("button.primary", "Make state"))) };
+}
+
+function transitionForm(attempt) {
+  const [source, known] = [el("select"), el("datalist", { id: "states" })];
+  const kind = el("select", el("option", { value: "click" }, "Click"), el("option", { value: "key" }, "Press"));
+  const what = textInput({ required: true, placeholder: "Pick a label, or name a key" });
+  const target = textInput({ required: true, maxlength: 100, list: "states" });
+  const dangerous = el("input", { type: "checkbox" });
+  const action = () => ({
+    action: kind.value,
+    [kind.value === "click" ? "target" : "value"]: what.value.trim(),
+    ...(dangerous.checked && { dangerous: true }),
+  });
+
+  async function add() {
+    await draft.edit({ edit: "set_transition", source: source.value, target: target.value.trim(), action: action() });
+    toast(`Added: ${describeAction(action())}.`);
+    [what.value, target.value, dangerous.checked] = ["", "", false];
+  }
+
+  async function tryIt() {
+    if (!what.reportValidity()) return;
+    const sight = await attempt(source.value, action());
+    if (sight?.state && sight.state !== source.value) target.value = sight.state;
+  }
+
+  const root = form(
+    "part",
+    add,
+    el("div.row.fields", field("Action", kind, "verb"), field("Label or key", what)),
+    el("div.row.fields", field("From", source), field("To", target), known),
+    el("div.row", el("label.tick.grow", dangerous, "Dangerous"), button("Try it", tryIt), el("button.primary", "Add transition")),
+  );
+  return {
+    root,
+    draw: () => [source, known].forEach((list) => offer(list, draft.stateNames)),
+    pick: (text) => ([kind.value, what.value] = ["click", text]),
+    isPicked: (text) => kind.value === "click" && what.value === text,
+    /** A transition that is half made keeps its source, and takes a new state as its target. */
+    arriveAt: (state) => (what.value ? (target.value ||= state) : offer(source, draft.stateNames, state)),
+  };
+}
+
+/** `onState` is told which state the screen shows, or null. */
+export function workbench(signal, onState) {
+  const stage = new Stage(signal, "screen");
+  const [labels, verdict, picked] = [stage.layer(), el("span.grow.dim"), new Set()];
+  let [mode, sight] = ["state", null];
+
+  function draw() {
+    fill(labels, sight?.elements.map(({ text, box }) => {
+      const pressed = mode === "state" ? picked.has(text) : forms.transition.isPicked(text);
+      return button(null, () => pick(text), "box.label", { "aria-label": text, title: text, "aria-pressed": `${pressed}`, style: placed(box, sight.size) });
+    }));
+    const unknown = sight?.candidates.length ? `This fits ${sight.candidates.join(" and ")} equally.` : "This screen has no state yet.";
+    fill(verdict, !sight ? "Live. Read it to pick labels." : sight.state ? ["This is ", el("b.good", sight.state), "."] : unknown);
+    live.hidden = !sight;
+    Object.entries(forms).forEach(([name, each]) => (each.draw(), (each.root.hidden = name !== mode)));
+  }
+
+  function pick(text) {
+    if (mode === "transition") forms.transition.pick(text);
+    else if (!picked.delete(text)) picked.add(text);
+    draw();
+  }
+
+  function see(seen) {
+    sight = seen;
+    picked.clear();
+    stage.freeze(sight?.jpeg);
+    draw();
+    if (sight?.state) forms.transition.arriveAt(sight.state);
+    onState(sight?.state ?? null);
+  }
+
+  async function attempt(source, action) {
+    const risk = `This will ${describeAction(action)} on the PC, and is marked as dangerous.`;
+    if (action.dangerous && !(await ask("Try it?", risk, "Try it", "danger"))) return null;
+    see(null);
+    see(await draft.send("try", { source, action }));
+    return sight;
+  }
+
+  const look = async () => see(await draft.send("look"));
+  async function made(state) {
+    toast(`Made ${state}.`);
+    await look();
+  }
+
+  const forms = { state: stateForm(picked, made), transition: transitionForm(attempt) };
+  const live = button("Live", () => see(null));
+  const choice = tabs({ state: "New state", transition: "New transition" }, (chosen) => ((mode = chosen), draw()));
+  const controls = el("fieldset.part", el("div.row", verdict, live, button("Read screen", look, "primary")), choice, forms.state.root, forms.transition.root);
+  draft.addEventListener("change", draw, { signal });
+  onStatus(signal, (status) => (controls.disabled = !status || Boolean(status.job)));
+  draw();
+  return { attempt, forget: () => see(null), root: card("Screen", stage.root, controls) };
+}

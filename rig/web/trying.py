@@ -1,0 +1,55 @@
+"""The editor's two jobs: look at the screen, and try one action on it."""
+
+import base64
+from typing import Any
+
+from rig.core.errors import JobError
+from rig.core.outcome import Outcome
+from rig.core.ports import Ports
+from rig.menus.eyes import Eyes, Sight
+from rig.menus.graph import Graph
+from rig.menus.hands import Hands
+from rig.menus.memory import ScreenMemory
+from rig.menus.schema import Action
+from rig.menus.settings import MenuSettings
+
+_ANSWER_S = 2.0
+
+
+def look(graph: Graph | None, ports: Ports) -> dict[str, Any]:
+    eyes = Eyes(ports, graph, ScreenMemory())
+    return _shown(eyes.report(eyes.look(afresh=True)))
+
+
+def try_action(
+    graph: Graph, source: str, action: Action, settings: MenuSettings, ports: Ports
+) -> dict[str, Any]:
+    """Sends nothing unless `source` is the screen that is showing."""
+    eyes = Eyes(ports, graph, ScreenMemory())
+    eyes.expected = {source}
+    before = eyes.report(eyes.settled())
+    if before.state != source:
+        outcome = Outcome.NO_SIGNAL if before.lost else Outcome.WRONG_SCREEN
+        raise JobError(outcome, f"Expected '{source}' but saw {before}. Nothing was sent.")
+    hands = Hands(ports, eyes, settings, graph)
+    ports.emit("action", message=f"{action}.", action=action.plain(), source=source, purpose="try")
+    hands.perform(action, before)
+    eyes.expected = {edge.target for edge in graph.edges[source]}
+    eyes.await_change(before, max(action.expected_delay or 0, _ANSWER_S))
+    if hands.controls.hides_text(after := eyes.settled()):
+        hands.controls.step_aside(after)
+        after = eyes.settled()
+    return _shown(eyes.report(after))
+
+
+def _shown(sight: Sight) -> dict[str, Any]:
+    """With the very picture that was read, so that the labels lie where they are drawn."""
+    if sight.frame is None or sight.lost:
+        raise JobError(Outcome.NO_SIGNAL, f"There is {sight}.")
+    return {
+        "state": sight.state,
+        "candidates": sight.match.candidates,
+        "size": list(sight.frame.size),
+        "elements": [{"text": line.text, "box": list(line.box)} for line in sight.elements],
+        "jpeg": base64.b64encode(sight.frame.jpeg()).decode(),
+    }

@@ -53,6 +53,9 @@ class Box(NamedTuple):
     def contains(self, point: Point) -> bool:
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
 
+    def holds(self, other: "Box") -> bool:
+        return Box.around(self.corners + other.corners) == self
+
     def grown(self, dx: int, dy: int) -> "Box":
         return Box(self.x - dx, self.y - dy, self.width + 2 * dx, self.height + 2 * dy)
 

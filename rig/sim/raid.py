@@ -47,7 +47,7 @@ class UpgradeGame:
         luck: Iterable[int] = (3,),
         *,
         online: bool = False,
-        habits: Habits = Habits(),  # noqa: B008 (frozen)
+        habits: Habits = Habits(),
         window: Window = Window(),  # noqa: B008 (frozen)
     ) -> None:
         self.online = online

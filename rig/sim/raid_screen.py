@@ -65,7 +65,7 @@ class Window:
 class UpgradeScene:
     """`fill` is None while idle, when the bar shows the piece's stats instead."""
 
-    window: Window = Window()  # noqa: RUF009 (frozen)
+    window: Window = Window()
     level: int = 10
     instant_upgrade: bool = False
     fill: float | None = None

@@ -20,6 +20,7 @@ RED_ON = 0.45
 """FAIL's opacity from which the bar reads as failed."""
 RED_OFF = 0.25
 """The opacity below which that FAIL is over."""
+RED_HIDES_FILL = 0.65
 NEARLY_FULL = 0.84
 
 # Rows and columns of a strip.
@@ -34,13 +35,15 @@ _SEGMENTS = 26
 _WIDTH = 208
 _MIDDLE = slice(86, 122)
 _SIDES = np.r_[0:78, 130:_WIDTH]
-_TAIL = slice(194, 207)
+_HEAD, _TAIL = slice(1, 14), slice(194, 207)
 
 _LUMA = np.array([0.114, 0.587, 0.299], np.float32)
 _INKS = np.array([RED, YELLOW], np.float32)
 _UNMIX = np.linalg.pinv(_INKS)
 _EMPTY_LUMA = float(_LUMA @ EMPTY)
-_LEAST_TEXT_COLUMNS = 14
+_POINTER_COLUMNS = 16
+_LEAST_TEXT_COLUMNS = 8
+"""Beyond those that a pointer could account for."""
 _LEAST_TEXTURE = 7.0
 _LEAST_LINE = 8.0
 
@@ -85,8 +88,8 @@ class BarReader:
         self._light = np.maximum(_light(idle), 1)
         self._lines = _line_contrast(idle)
         self._plain_lines = self._lines >= _LEAST_LINE
-        texture = _texture(idle[:, _TROUGH] @ _LUMA)[_SIDES]
-        self._text_strength = float(np.sort(texture)[-2 * _LEAST_TEXT_COLUMNS])
+        texture = _texture(_luma(idle[:, _TROUGH]))[_SIDES]
+        self._text_strength = float(np.sort(texture)[-_POINTER_COLUMNS - _LEAST_TEXT_COLUMNS])
         self._least_texture = max(_LEAST_TEXTURE, 0.4 * self._text_strength)
         self._idle = self.read(idle_strip)
 
@@ -103,7 +106,7 @@ class BarReader:
         if _is_dialog(pixels):
             return Reading(Phase.DIALOG)
         # The game dims its window while it waits, and a camera's exposure may drift.
-        light = float(np.median(_light(pixels) / self._light))
+        light = _middle(_light(pixels) / self._light)
         if not 0.2 < light < 2:
             return UNREADABLE
         pixels /= light
@@ -115,32 +118,41 @@ class BarReader:
         """Both lines run most of the way and reach both ends. A pointer may hide a piece."""
         seen = (_line_contrast(pixels) > 0.3 * self._lines) & self._plain_lines
         enough = seen.sum(axis=1) >= np.maximum(0.65 * self._plain_lines.sum(axis=1), 6)
-        ends = (seen | ~self._plain_lines)[:, [0, -1]].any(axis=0)
-        return bool(enough.all() and ends.all())
+        there = seen | ~self._plain_lines
+        # The icon's frame can stand in for one line at the left end, so look for both nearby.
+        ends = all(
+            end[:, 0].any() and end[:, :3].any(axis=1).all() for end in (there, there[:, ::-1])
+        )
+        return bool(enough.all() and ends)
 
     def _read_trough(self, trough: Levels, light: float) -> Reading:
         core = trough[_CORE].mean(axis=0)
         mix = core @ _UNMIX
-        luma = trough @ _LUMA
+        luma = _luma(trough)
         core_luma = core @ _LUMA
         inked = np.abs(core - mix @ _INKS).max(axis=1) < 26 + 0.14 * core_luma
-        edge = trough[_EDGES].mean(axis=0)
         if inked[_SIDES].mean() < 0.5:
             return UNREADABLE
-        fill = _fill(edge @ _LUMA)
+        fill = _fill(luma[_EDGES].mean(axis=0))
         # Colour errors grow with brightness, so red is measured where the fill is not.
-        bare = _SIDES[(_SIDES >= (fill or 0) * _WIDTH) & inked[_SIDES]]
-        red = float(np.median(mix[bare if len(bare) >= 6 else _SIDES, 0]))
+        bare = _SIDES[((fill or 0) * _WIDTH <= _SIDES) & inked[_SIDES]]
+        red = _middle(mix[bare if len(bare) >= 6 else _SIDES, 0])
         yellow = (mix[:, 1] > 0.5) & (mix[:, 0] < 0.35) & inked
         shades = core_luma.reshape(-1, 16).mean(axis=1)
-        has_text = fill is None and self._has_text(luma, red)
+        has_text = self._has_text(luma, red)
         if red >= RED_ON:
-            return Reading(Phase.FAIL, fill if red < 0.65 else None, red, has_text, shades)
+            return Reading(
+                Phase.FAIL,
+                fill if red < RED_HIDES_FILL and not has_text else None,
+                red,
+                has_text,
+                shades,
+            )
         if _is_success(yellow, core_luma):
             return Reading(Phase.SUCCESS, shades=shades)
         if has_text:
             return Reading(Phase.IDLE, None, red, True, shades)
-        dimmed = light < 0.72 or np.median(core_luma[_TAIL]) < 0.65 * _EMPTY_LUMA
+        dimmed = light < 0.72 or _middle(core_luma[_TAIL]) < 0.65 * _EMPTY_LUMA
         waiting = dimmed and fill is not None and fill >= NEARLY_FULL
         return Reading(Phase.WAITING if waiting else Phase.FILLING, fill, red, False, shades)
 
@@ -148,8 +160,12 @@ class BarReader:
         """Letters are busy, and brighter than the rows above and below them. Noise is only busy."""
         showing = min(1.0, max(0.5, 1 - red))
         busy = _texture(luma) > max(self._least_texture * showing, _LEAST_TEXTURE)
-        lift = luma[_CORE].mean(axis=0) - luma[_EDGES].mean(axis=0)
-        return int((busy & (lift > 8 * showing))[_SIDES].sum()) >= _LEAST_TEXT_COLUMNS
+        edge = luma[_EDGES].mean(axis=0)
+        lifted = luma[_CORE].mean(axis=0) - edge > 8 * showing
+        unfilled = edge < _middle(edge[_TAIL]) + 18 * showing
+        letters = (busy & lifted & unfilled)[_SIDES]
+        pointer = np.convolve(letters, np.ones(_POINTER_COLUMNS)).max()
+        return bool(letters.sum() - pointer >= _LEAST_TEXT_COLUMNS)
 
 
 def _is_dialog(pixels: Levels) -> bool:
@@ -159,18 +175,35 @@ def _is_dialog(pixels: Levels) -> bool:
 
 
 def _is_success(yellow: NDArray[np.bool_], luma: Levels) -> bool:
-    lettered = luma[_MIDDLE].mean() < 0.92 * np.median(luma[_SIDES])
-    return bool(yellow[_SIDES].mean() > 0.8 and yellow[_TAIL].mean() > (0.6 if lettered else 0.95))
+    lettered = luma[_MIDDLE].mean() < 0.92 * _middle(luma[_SIDES])
+    ends = min(yellow[_HEAD].mean(), yellow[_TAIL].mean())
+    return bool(yellow[_SIDES].mean() > 0.8 and ends > (0.6 if lettered else 0.95))
+
+
+def _middle(values: Levels) -> float:
+    """The median, at a tenth of numpy's cost for so few values."""
+    return float(np.sort(values, axis=None)[values.size // 2])
+
+
+def _luma(pixels: Levels) -> Levels:
+    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), np.float32)
+
+
+def _shrink(levels: Levels, rows: int) -> Levels:
+    """Means over segments along the bar."""
+    return np.asarray(
+        cv2.resize(levels, (_SEGMENTS, rows), interpolation=cv2.INTER_AREA), np.float32
+    )
 
 
 def _light(pixels: Levels) -> Levels:
-    return np.asarray(pixels[_OUTSIDE, _TROUGH].reshape(2, 4, _SEGMENTS, -1).mean(axis=(1, 3)))
+    return _shrink(_luma(pixels[_OUTSIDE, _TROUGH]), rows=2)
 
 
 def _line_contrast(pixels: Levels) -> Levels:
     """How much warmer the top and bottom border are than what lies outside them, in segments."""
     warmth = pixels[:, _TROUGH, 2] - pixels[:, _TROUGH, 0]
-    rows = warmth.reshape(len(warmth), _SEGMENTS, -1).mean(axis=2)
+    rows = _shrink(warmth, rows=len(warmth))
     return np.array([rows[line].max(axis=0) - rows[beyond].mean(axis=0) for line, beyond in _LINES])
 
 

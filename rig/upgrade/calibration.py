@@ -107,7 +107,7 @@ def _view_by_text(image: Image, reader: TextReader) -> View:
             'This is not the upgrade screen: "Instant Upgrade" and "Upgrade 1 Level" are not on '
             "it. Open a piece's upgrade screen, with the game in English.",
         )
-    return _snap_to_border(image, pairs)
+    return _snap_to_border(image, _plainest_view(pairs), pairs)
 
 
 def _view_by_hand(image: Image, bar: Box, button: Box | None) -> View:
@@ -116,14 +116,17 @@ def _view_by_hand(image: Image, bar: Box, button: Box | None) -> View:
         Pair((BAR.x, middle), (bar.x, bar.centre[1])),
         Pair((BAR.right, middle), (bar.right, bar.centre[1])),
     ]
-    if button is None:
-        return _snap_to_border(image, ends)
-    return _snap_to_border(image, [*ends, Pair(TOGGLE.centre, button.centre)])
+    rough = fit_straight(ends)
+    toggle = in_frame(rough, TOGGLE)
+    # A button that is not where a straight view puts it tells of a camera's angle.
+    if button is None or toggle.grown(*[toggle.height // 6] * 2).holds(button):
+        return _snap_to_border(image, rough, [])
+    pairs = [Pair(TOGGLE.centre, button.centre)]
+    return _snap_to_border(image, _plainest_view(ends + pairs), pairs)
 
 
-def _snap_to_border(image: Image, pairs: list[Pair]) -> View:
-    """Text gets near, and the border gets exact."""
-    view = _plainest_view(pairs)
+def _snap_to_border(image: Image, view: View, pairs: list[Pair]) -> View:
+    """A rough view gets near, and the border gets exact. `pairs` place the rest of the screen."""
     colours = fit_colours(image, view)
     for reach in (24, 4):
         border = find_border(image, view, colours, reach)

@@ -1,7 +1,9 @@
 """Undoes a capture chain's colour errors, with a gain and an offset for each channel."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -38,7 +40,12 @@ class ColourFit:
     error: float = 0.0
 
     def correct(self, pixels: Image) -> Levels:
-        return (pixels - np.array(self.offset, np.float32)) / np.array(self.gain, np.float32)
+        rows = np.asarray(pixels, np.float32).reshape(-1, 1, 3)
+        return np.asarray(cv2.transform(rows, self._inverse), np.float32).reshape(pixels.shape)
+
+    @cached_property
+    def _inverse(self) -> NDArray[np.float64]:
+        return np.column_stack([np.eye(3), np.negative(self.offset)]) / np.c_[list(self.gain)]
 
 
 def fit_colours(image: Image, view: View) -> ColourFit:

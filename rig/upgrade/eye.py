@@ -15,6 +15,8 @@ from rig.upgrade.strip import StripCutter
 Sight = tuple[float, Reading]
 
 _PACE_FRAMES = 100
+_DIALOG_CHECK_S = 0.2
+"""The check decodes a whole frame, which is too slow to do for each."""
 NO_FRAMES = "No frames are arriving. Check the capture device and its cable."
 
 
@@ -37,6 +39,7 @@ class LiveEye:
         self._cutter = StripCutter(calibration.view, calibration.frame_size)
         self._idle_strip = self._cutter.cut(idle)
         self._reader = BarReader(calibration.colours, self._idle_strip)
+        self._dialog_at = idle.time
         self.phase = Phase.IDLE
         self.frame = idle
         self.first_times = [idle.time]
@@ -86,8 +89,14 @@ class LiveEye:
             return UNREADABLE
         strip = self._cutter.cut(frame)
         reading = self._reader.read(strip)
-        # Much of this game is the dialog's blue, so the rest of the screen must still be there.
-        if reading.phase is Phase.DIALOG and not self._calibration.shows(frame.image()):
+        if reading.phase is Phase.DIALOG and not self._is_dialog(frame):
             return UNREADABLE
         self._ports.emit(BAR_FRAME, ArrayFrame(frame.time, strip))
         return reading
+
+    def _is_dialog(self, frame: Frame) -> bool:
+        """Much of this game is the dialog's blue, so the rest of the screen must still be there."""
+        if self.phase is not Phase.DIALOG or frame.time - self._dialog_at > _DIALOG_CHECK_S:
+            self._dialog_at = frame.time
+            return self._calibration.shows(frame.image())
+        return True

@@ -18,8 +18,7 @@ from rig.upgrade.verdict import verdict
 log = logging.getLogger(__name__)
 
 _BLIND_S = 6.0
-_START_S = 8.0
-_RETRY_START_S = 3.0
+_START_S = 7.0
 _CANCEL_S = 5.0
 _LINK_S = 8.0
 _REACTION_S = 0.15
@@ -32,7 +31,7 @@ _MOST_HALTS = 3
 class Run:
     """With no toggle it only watches: it waits for a run to start, and ends at the limit.
 
-    `prove_live` says whether an idle picture is live, which alone shows that a start click was lost.
+    `prove_live` says whether an idle picture is live, and so whether a start came to nothing.
     """
 
     def __init__(
@@ -58,7 +57,6 @@ class Run:
         """Why the game must be halted, other than the limit."""
         self._cancelled_at = math.inf
         self._link_ok_at = self._start_clicked_at = ports.clock.now()
-        self._start_checks = 0
         self._halts = 0
         self._delay_s = ports.capture_delay_s
 
@@ -88,6 +86,7 @@ class Run:
             if self._toggle is not None:
                 self._toggle.click("start")
                 self._start_clicked_at = self._ports.clock.now()
+                self._tracker.expect_start(self._seen_at)
             return self._watch()
         except JobError:
             raise
@@ -172,22 +171,13 @@ class Run:
         toggle.click("halt")
 
     def _await_start(self, toggle: Toggle) -> GameStatus | None:
-        waited_s = self._seen_at - max(self._start_clicked_at, toggle.released_at)
-        if waited_s < _RETRY_START_S or self._tracker.last.phase is not Phase.IDLE:
+        """The start is never clicked twice: a frozen idle picture could be hiding a whole run."""
+        if self._seen_at - max(self._start_clicked_at, toggle.released_at) < _START_S:
             return None
-        if self._start_checks < 2:
-            self._start_checks += 1
-            if not self._prove_live():
-                self._start_checks = 2
-            elif self._start_checks == 1 and self._trouble is None:
-                toggle.click("start")
-                self._start_clicked_at = self._ports.clock.now()
-            else:
-                self._trouble = self._trouble or _not_started(toggle)
-                return "idle"
-        elif waited_s > _START_S:
+        if not self._prove_live():
             raise _not_started(toggle)
-        return None
+        self._trouble = self._trouble or _not_started(toggle)
+        return "idle"
 
     def _check_time(self) -> None:
         tracker = self._tracker

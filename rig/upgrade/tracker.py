@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from rig.upgrade.bar import RED_OFF, Phase, Reading
+from rig.upgrade.bar import RED_HIDES_FILL, RED_OFF, Phase, Reading
 from rig.upgrade.detector import ProgressBarDetector, ProgressBarState
 from rig.upgrade.layout import FULL
 from rig.upgrade.monitor import StopReason, UpgradeAttemptMonitor
@@ -65,6 +65,7 @@ class Tracker:
         self._monitor = UpgradeAttemptMonitor(ProgressBarDetector(), limit)
         self._earlier_failures = 0
         self._told_at = -np.inf
+        self._start_due = np.inf
         self._armed = True
         self._failed_at = -np.inf
         self._fills: deque[tuple[float, float]] = deque(maxlen=64)
@@ -85,6 +86,10 @@ class Tracker:
     def fill(self) -> float:
         """How far the current attempt is known to have come."""
         return self._reached[1]
+
+    def expect_start(self, since: float) -> None:
+        """The game has been clicked. From now on an idle picture could be hiding a run."""
+        self._start_due = since + self._settings.shortest_attempt_s
 
     def observe(self, time: float, reading: Reading) -> None:
         if reading.phase is Phase.UNREADABLE:
@@ -175,6 +180,8 @@ class Tracker:
 
     def _follow_fill(self, time: float, reading: Reading) -> None:
         if reading.fill is None:
+            if reading.red >= RED_HIDES_FILL and not self._armed and time == self.moved_at:
+                self._reached = (time, self.fill)  # So fresh a flash means a young attempt.
             return
         if self._fills and reading.fill < self._fills[-1][1] - _RESET:
             self._fills.clear()
@@ -199,26 +206,33 @@ class Tracker:
         before, span_s = self._moved, time - self.moved_at
         if before.phase is Phase.IDLE and after.phase is not Phase.IDLE:
             # A frozen idle picture looks like a live one, until the run is suddenly under way.
-            if (after.fill or 0) > 0.35 + FULL * span_s or after.red > max(before.red, 0) + 0.2:
+            slack = 0.05 if time > self._start_due else 0.35
+            most = FULL * span_s / self._settings.shortest_attempt_s + slack
+            if (after.fill or 0) > most or after.red > max(before.red, 0) + 0.2:
                 self._distrust("the start of the run was not seen")
         if span_s < self._settings.fail_visible_s or self._hid_nothing(time, before, after):
             return
         self._distrust(f"the picture was lost or frozen for {span_s:.2f} s")
 
     def _hid_nothing(self, time: float, before: Reading, after: Reading) -> bool:
-        if before.phase in _AT_REST and after.phase in _AT_REST:
-            return True
+        span_s = time - self.moved_at
+        if before.phase in _AT_REST and after.phase in (before.phase, Phase.IDLE):
+            return (
+                self.started or time < self._start_due or span_s < self._settings.shortest_attempt_s
+            )
         if before.phase is Phase.WAITING and after.phase in (
             Phase.WAITING,
             Phase.DIALOG,
             Phase.SUCCESS,
         ):
             return True  # Only the attempt that succeeds needs the server.
-        if time - self.moved_at > 0.8 * self._settings.shortest_attempt_s:
+        if span_s > 0.8 * self._settings.shortest_attempt_s:
             return False
-        # At most one attempt has ended. Either none can have, or it shows, or the fill ran on.
+        # At most one attempt has ended. Either none can have, or it shows, or the same one ran on.
+        same_flash = RED_OFF <= after.red <= before.red + 0.05
         return (
             self._most_filled(time) < FULL - 0.05
+            or same_flash
             or after.phase in (Phase.SUCCESS, Phase.DIALOG)
             or (after.phase is Phase.FAIL and self._armed)
             or (after.fill is not None and after.fill >= self.fill - 0.03)

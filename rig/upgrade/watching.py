@@ -63,7 +63,9 @@ class _Seeker:
         image, blank = decode(frame)
         if image is None:
             if not self._tries:
-                self._refusal = JobError(Outcome.NO_SIGNAL, f"No signal: the capture shows {blank}.")
+                self._refusal = JobError(
+                    Outcome.NO_SIGNAL, f"No signal: the capture shows {blank}."
+                )
             return None
         return self._calibrate(frame, image) if not self._tries or likely_window(image) else None
 

@@ -1,0 +1,163 @@
+import json
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from rig.bench.station import Setup
+from rig.core.errors import InvalidInputError, JobError
+from rig.core.frames import JpegFrame
+from rig.core.geometry import Box
+from rig.sim.chains import CHAINS, Chain
+from rig.sim.raid_screen import BAR, TOGGLE, UpgradeScene, Window
+from rig.upgrade.annotate import annotate
+from rig.upgrade.calibration import calibrate, recheck
+from rig.upgrade.store import CalibrationStore
+from tests.upgrade.stations import NoText
+
+PLAIN = Setup()
+STEEP = Chain(
+    corners=((0.16, 0.02), (0.9, 0.2), (0.86, 0.84), (0.12, 0.98)),
+    blur_px=1,
+    noise=7,
+    quality=60,
+    night_light=True,
+)
+
+
+def picture(setup=PLAIN, **scene):
+    drawn = UpgradeScene(setup.window, **scene).draw(setup.size)
+    return JpegFrame(0, setup.chain.encode(drawn)).image()
+
+
+def by_hand(image, bar=BAR, button=TOGGLE):
+    return calibrate(image, NoText(), PLAIN.in_frame(bar), PLAIN.in_frame(button))
+
+
+def off_by(found, true):
+    return np.abs(np.subtract(found.corners, true.corners)).max()
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        Setup(window=Window(600, 300, 0.55), chain=CHAINS["jpeg 60"]),
+        Setup((3840, 2160), Window(2600, 1400, 0.8), CHAINS["709 as 601, squeezed"]),
+        Setup((3840, 2160), Window.filling((3840, 2160))),
+        Setup((1920, 1080), Window(200, 100, 1.2), STEEP),
+    ],
+    ids=["small window", "small window in 4K", "full 4K", "steep camera"],
+)
+def test_the_bar_and_button_are_found_with_no_set_up(setup, reader):
+    found = calibrate(picture(setup), reader)
+    scale = max(1, setup.window.scale)
+    assert off_by(found.bar, setup.in_frame(BAR)) <= 2 * scale
+    assert off_by(found.button, setup.in_frame(TOGGLE)) <= 6 * scale
+    assert min(found.margins.values()) > 0
+    assert found.angled == (setup.chain is STEEP)
+
+
+def test_a_thin_border_among_clutter_is_found(reader):
+    image = picture()
+    bar = PLAIN.in_frame(BAR)
+    cv2.rectangle(image, (bar.x + 1, bar.y + 1), (bar.right - 2, bar.bottom - 2), (0, 0, 0))
+    rng = np.random.default_rng(0)
+    image[130:200, 392:459] = rng.integers(0, 255, (70, 67, 3))
+    for text, at in (("Sell", (60, 400)), ("Upgrade", (60, 300)), ("Settings", (1000, 560))):
+        cv2.putText(image, text, at, cv2.FONT_HERSHEY_SIMPLEX, 0.8, (255, 255, 255), 2)
+    grain = cv2.resize(rng.normal(0, 5, (180, 320, 3)), (1280, 720))
+    found = calibrate(np.clip(image + grain, 0, 255).astype(np.uint8), reader)
+    assert off_by(found.bar, bar) <= 1
+
+
+def test_another_games_screen_is_refused(reader, screenshots):
+    with pytest.raises(JobError, match="not the upgrade screen"):
+        calibrate(cv2.imread(str(screenshots / "rpg-inventory.png")), reader)
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        {"fill": 0.0},
+        {"fill": 0.5},
+        {"fill": 0.9, "dimmed": "window"},
+        {"dialog": True},
+        {"flash": "SUCCESS", "opacity": 1},
+        {"flash": "FAIL", "opacity": 1},
+    ],
+)
+def test_only_the_idle_screen_will_do(scene):
+    with pytest.raises(JobError):
+        by_hand(picture(**scene))
+    assert recheck(by_hand(picture()), picture(**scene)) is None
+
+
+def test_rough_boxes_by_hand_are_kept_but_the_border_is_still_found():
+    rough = Box(BAR.x + 5, BAR.y + 6, BAR.width - 8, 20)
+    found = by_hand(picture(), rough)
+    assert found.bar == PLAIN.in_frame(rough)
+    assert np.allclose(found.view[:2, 2], by_hand(picture()).view[:2, 2], atol=2)
+
+
+def test_a_button_by_hand_that_is_sell_is_refused():
+    with pytest.raises(JobError):
+        by_hand(picture(), button=Box(181, 625, 269, 70))
+
+
+def test_a_box_outside_the_frame_is_bad_input():
+    with pytest.raises(InvalidInputError, match="inside the 1280x720 frame"):
+        calibrate(picture(), NoText(), Box(1000, 10, 400, 30))
+
+
+def test_field_report_07_swapped_channels_are_named():
+    with pytest.raises(JobError, match="Red and blue are swapped"):
+        by_hand(picture()[..., ::-1].copy())
+
+
+def test_a_calibration_holds_for_another_piece_and_light_but_not_another_place_or_label():
+    known = by_hand(picture())
+    night = recheck(known, picture(replace(PLAIN, chain=CHAINS["night light"]), level=14))
+    assert night.colours.gain[0] == pytest.approx(0.62, abs=0.04)
+    assert recheck(known, picture(Setup(window=Window(49, 11)))) is None
+    assert recheck(known, picture(Setup((1920, 1080)))) is None
+    other_tab = picture()
+    other_tab[PLAIN.in_frame(Box(764, 645, 185, 30)).slices] = (150, 115, 10)
+    cv2.putText(other_tab, "Ascend", (840, 648), cv2.FONT_HERSHEY_SIMPLEX, 0.9, (255,) * 3, 2)
+    assert recheck(known, other_tab) is None
+
+
+def test_a_hovered_toggle_is_still_the_toggle():
+    image = picture()
+    toggle = PLAIN.in_frame(TOGGLE).slices
+    image[toggle] = cv2.add(image[toggle], (45, 45, 25, 0))
+    assert recheck(by_hand(picture()), image).colours.error < 5
+
+
+def test_the_picture_marks_both_boxes():
+    image = picture()
+    found = by_hand(image)
+    marked = annotate(image, found)
+    assert marked[found.bar.y - 2, found.bar.x + 50].tolist() == [80, 255, 80]
+    assert marked[found.button.y, found.button.x + 50].tolist() == [255, 80, 255]
+
+
+def test_a_stored_calibration_still_holds(tmp_path):
+    found = by_hand(picture())
+    CalibrationStore(tmp_path / "calibration.json").save(found)
+    loaded = CalibrationStore(tmp_path / "calibration.json").load()
+    assert loaded.to_json() == found.to_json()
+    assert recheck(loaded, picture()) is not None
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"version": 1}', '{"version": 1, "frame_size": 3}'])
+def test_a_damaged_calibration_counts_as_none(tmp_path, text):
+    (path := tmp_path / "calibration.json").write_text(text)
+    assert CalibrationStore(path).load() is None
+
+
+def test_a_later_releases_calibration_is_left_alone(tmp_path):
+    (path := tmp_path / "calibration.json").write_text('{"version": 2}')
+    with pytest.raises(InvalidInputError, match="Upgrade the rig"):
+        CalibrationStore(path).save(by_hand(picture()))
+    assert json.loads(path.read_text()) == {"version": 2}

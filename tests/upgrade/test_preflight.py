@@ -1,0 +1,91 @@
+"""Every reason not to make the first click."""
+
+from dataclasses import replace
+
+import pytest
+
+from rig.bench.station import Setup, Station
+from rig.core.geometry import ScreenMap
+from rig.sim.chains import CHAINS
+from rig.upgrade.jobs import UpgradeJobs
+from rig.upgrade.settings import UpgradeSettings
+from rig.upgrade.store import CalibrationStore
+from tests.upgrade.stations import effects, station
+
+
+def refusal(rig):
+    began = rig.clock.now()
+    result = rig.jobs.count()
+    assert (result.clicked, result.alarm, rig.game.clicks) == (False, False, [])
+    assert rig.clock.now() - began < 10
+    return result
+
+
+@pytest.mark.parametrize(
+    ("signal", "words"),
+    [("black", "black"), ("blue", "blue"), ("bars", "colour bars"), ("unplugged", "No frames")],
+)
+def test_field_report_05_no_signal_gets_no_input(signal, words):
+    rig = station([1], fps=15)
+    rig.card.signal = signal
+    rig.clock.sleep(0.2)
+    rig.card.shots.clear()
+    result = refusal(rig)
+    assert (result.outcome, rig.pc.log) == ("NO_SIGNAL", [])
+    assert words in result.message
+
+
+def test_instant_upgrade():
+    rig = station([1])
+    rig.game.instant_upgrade = True
+    assert refusal(rig).outcome == "INSTANT_UPGRADE"
+
+
+def test_a_source_too_slow_to_see_fail_twice():
+    result = refusal(station([1], fps=10))
+    assert result.outcome == "SOURCE_TOO_SLOW"
+    assert "10.0 frames a second" in result.message
+
+
+def test_a_screen_that_is_no_longer_where_it_was():
+    rig = station([1])
+    rig.move_window(0, 30)
+    rig.clock.sleep(0.2)
+    assert refusal(rig).outcome == "WRONG_SCREEN"
+
+
+def test_a_run_that_begins_during_the_checks():
+    rig = station([99], fps=15)
+    rig.game.toggle()
+    assert refusal(rig).outcome == "ALREADY_RUNNING"
+
+
+def test_a_dead_serial_link():
+    rig = station([1])
+    rig.wire.unplug()
+    assert refusal(rig).outcome == "HID_LOST"
+
+
+@pytest.mark.parametrize("desktop_width", [0.7, 1.3, 2])
+def test_field_report_13_a_pointer_that_lands_elsewhere(desktop_width):
+    rig = station([1])
+    rig.pc.desktop_width = desktop_width
+    assert refusal(rig).outcome == "POINTER_MISPLACED"
+    assert refusal(rig).outcome == "POINTER_MISPLACED"  # Also once it is off the screen already.
+
+
+def test_a_pointer_that_the_capture_does_not_show_is_no_obstacle():
+    rig = station([1])
+    rig.pc.shows_pointer = False
+    assert rig.jobs.count().outcome == "CONNECTION_ERROR"
+
+
+def test_a_moved_window_is_found_again_even_through_a_camera_without_corners(reader):
+    rig = Station(Setup(chain=CHAINS["camera"], fps=15), reader, [0])
+    store = CalibrationStore()
+    jobs = UpgradeJobs(replace(rig.ports, screen=ScreenMap()), UpgradeSettings(), store)
+    before = jobs.calibrate()[0].bar
+    rig.move_window(-30, 8)
+    rig.clock.sleep(0.2)
+    assert (jobs.count().outcome, effects(rig)) == ("CONNECTION_ERROR", ["start"])
+    assert store.load().bar.x < before.x - 20

@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import threading
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,9 @@ from rig.history.tables import flatten
 
 _FILE_NAME = re.compile(r"\d{1,12}\.(jpg|bars)")
 _INTERRUPTED = "The rig stopped during this run, so its result is uncertain."
+
+_one_reader = threading.Lock()
+"""Beside a writer in the same process, SQLite keeps a descriptor for each concurrent reader."""
 
 
 class History:
@@ -110,7 +114,7 @@ class History:
 
     def _query(self, sql: str, *values: object) -> list[sqlite3.Row]:
         try:
-            with closing(open_to_read(self._folder)) as db:
+            with _one_reader, closing(open_to_read(self._folder)) as db:
                 return db.execute(sql, values).fetchall()
         except (OverflowError, UnicodeEncodeError):
             return []  # No row holds a value that SQLite cannot store.

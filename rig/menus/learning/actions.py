@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 from rig.core.geometry import Box, Point
 from rig.menus.learning.journey import Input, Screen, steers
 from rig.menus.learning.looks import Label, Look
+from rig.menus.learning.spelling import respelt
 
 Plain = dict[str, Any]
 
@@ -91,6 +92,8 @@ def _step(each: Input, screen: Screen) -> Plain:
             del step["target"]
             place = round(x / each.look.size[0], 4), round(y / each.look.size[1], 4)
             return _label_click({**step, "at": place}, place, each.look, screen)
+    if isinstance(each.action.target, str):
+        step["target"] = respelt(each.action.target)
     return step
 
 

@@ -124,15 +124,25 @@ def _merit(label: Label, look: Look) -> float:
 def _passing_text(screen: Screen, rivals: Sequence[Look]) -> dict[str, Any] | None:
     """For text that scrolls past: any one of its lines, below whatever stays put above it."""
     first = screen.looks[0]
-    top = min(label.box.y for label in screen.scrolling)
-    moving = {label.key for label in screen.scrolling}
-    above = (f.box.bottom for f in first.labels if f.key not in moving and f.box.bottom < top)
-    edge = max(above, default=0)
+    middle = median(label.box.y for label in screen.scrolling)
+    above = (label.box for label in first.labels if label.box.bottom < middle)
+    edge = max((box.bottom for box in above if _is_fixed(box, screen.looks)), default=0)
     region = fractions(Box(0, edge, first.size[0], first.size[1] - edge), first.size)
     texts = [
         label.text
         for label in screen.scrolling
         if len(label.key) >= _TELLING_LETTERS
+        and label.box.centre[1] > edge
         and not any(_might_show(rival, label.text, region) for rival in rivals)
     ]
     return {"text": texts[:_MOST_ALTERNATIVES], "region": region} if texts else None
+
+
+def _is_fixed(box: Box, looks: Sequence[Look]) -> bool:
+    """Whether much the same words are there in most looks. A logo is read differently each time."""
+    keys = [
+        "".join(label.key for label in look.labels if box.contains(label.box.centre))
+        for look in looks
+    ]
+    alike = sum(fuzz.partial_ratio(key, keys[0]) >= _MISREAD_RATIO for key in keys[1:])
+    return 2 * alike >= len(keys) - 1 and alike > 0

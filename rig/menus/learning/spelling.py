@@ -5,6 +5,8 @@ from functools import cache
 
 from rig.menus.labels import key_of
 
+_ROUNDED_FROM = 6
+"""From this length on, a word is seldom another with its a and o exchanged."""
 _WORDS = """
     about accessibility achievements advanced an and any apply audio author back begin benchmark
     bindings campaign cancel change character close configuration confirm connect continue
@@ -24,7 +26,7 @@ def respelt(word: str) -> str:
 
 
 def _common(word: str) -> str:
-    right = _by_key().get(key_of(word), word)
+    right = _by_key().get(_shape(word), word)
     if len(right) != len(word):
         return word
     return "".join(
@@ -32,6 +34,10 @@ def _common(word: str) -> str:
     )
 
 
+def _shape(word: str) -> str:
+    return key_of(word).replace("a", "o") if len(word) >= _ROUNDED_FROM else key_of(word)
+
+
 @cache
 def _by_key() -> dict[str, str]:
-    return {key_of(word): word for word in _WORDS.split()}
+    return {_shape(word): word for word in _WORDS.split()}

@@ -177,3 +177,11 @@ def test_merging_only_adds_and_is_idempotent():
 def test_what_cannot_be_learnt_is_explained(events, into, message):
     with pytest.raises(InvalidInputError, match=message):
         learn_from_runs("game", [events], into)
+
+
+def test_common_words_are_spelt_right_however_they_were_read():
+    menu = column("Cohfiguratian", "Play", "Quit")
+    _, states = learn(
+        Run(menu).do({"action": "click", "target": "Cohfiguratian"}, "step").see(VIDEO)
+    )
+    assert states["main_menu"]["transitions"]["configuration"]["target"] == "Configuration"

@@ -125,11 +125,11 @@ class ServiceProcess:
         for other in Path("/proc").glob("[0-9]*"):
             with suppress(OSError):
                 if _stat_of(other)[1] == proc.name:
-                    children_mb += _memory_mb(other, "VmHWM")
+                    children_mb += memory_mb(other, "VmHWM")
         return Usage(
             cpu_s=(int(stat[11]) + int(stat[12])) / os.sysconf("SC_CLK_TCK"),
-            memory_mb=_memory_mb(proc, "VmRSS"),
-            peak_memory_mb=_memory_mb(proc, "VmHWM"),
+            memory_mb=memory_mb(proc, "VmRSS"),
+            peak_memory_mb=memory_mb(proc, "VmHWM"),
             children_peak_memory_mb=children_mb,
             threads=int(stat[17]),
             descriptors=len(list((proc / "fd").iterdir())),
@@ -148,6 +148,6 @@ def _stat_of(proc: Path) -> list[str]:
     return (proc / "stat").read_text().rpartition(")")[2].split()
 
 
-def _memory_mb(proc: Path, key: str) -> float:
+def memory_mb(proc: Path, key: str) -> float:
     lines = (proc / "status").read_text().splitlines()
     return sum(int(line.split()[1]) * 1024 / 1e6 for line in lines if line.startswith(key))

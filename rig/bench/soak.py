@@ -62,7 +62,7 @@ def run_soak(
     size: Size = (1280, 720),
     on_round: Callable[[int, Usage], object] = lambda number, usage: None,
 ) -> SoakReport:
-    """A round takes about 25 s, and there are at least three."""
+    """A round takes about 20 s, and there are at least three."""
     usages: list[Usage] = []
     failures: list[str | None] = []
     pictures = 0
@@ -90,9 +90,12 @@ def run_soak(
         failed_jobs=[failure for failure in failures if failure],
         pictures_viewed=pictures,
         memory_mb=(_memory_mb(early), _memory_mb(late)),
-        # Helper threads come and go, with their files. What leaks raises even the least count.
-        threads=(max(u.threads for u in early), min(u.threads for u in late)),
-        descriptors=(max(u.descriptors for u in early), min(u.descriptors for u in late)),
+        # The web server's workers come and go, so a typical late round meets the fullest early one.
+        threads=(max(u.threads for u in early), statistics.median_low(u.threads for u in late)),
+        descriptors=(
+            max(u.descriptors for u in early),
+            statistics.median_low(u.descriptors for u in late),
+        ),
         peak_memory_mb=round(usages[-1].peak_memory_mb),
         exit_status=exit_status,
     )

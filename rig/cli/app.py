@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from rig.cli import hardware, history, menus, service, upgrade
+from rig.cli import bench, hardware, history, menus, service, upgrade
+from rig.cli.demo import demo
 from rig.cli.learn import learn
 from rig.cli.options import HELP
 from rig.core.outcome import Outcome
@@ -35,6 +36,7 @@ def _root(
 
 
 for _command in (
+    demo,
     upgrade.count,
     upgrade.spend,
     upgrade.calibrate,
@@ -55,5 +57,6 @@ for _command in (
     hardware.release,
 ):
     app.command(epilog=HELP)(_command)
+app.add_typer(bench.app, name="bench")
 app.add_typer(history.app, name="history", epilog=HELP)
 app.add_typer(hardware.firmware, name="firmware", epilog=HELP)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rig.service.bus import EventBus
 
-_UNSAID = {"job_started", "job_finished", "bar_state", "screenshot"}
+_UNSAID = {"job_started", "job_finished", "run_ended", "bar_state", "screenshot"}
 _CLICKS = {"start": "Clicked to start.", "halt": "Clicked to halt."}
 
 

@@ -34,8 +34,8 @@ def _cell(value: object) -> str:
 
 
 def _upgrade(data: Data) -> Iterator[str]:
-    tally = f"{data['fail_count']} failures, {data['upgrade_count']} upgrades"
-    balance = f"; {data['balance']} attempts to spend" if data.get("balance") else ""
+    tally = f"failures {data['fail_count']}, upgrades {data['upgrade_count']}"
+    balance = f", attempts to spend {data['balance']}" if data.get("balance") else ""
     yield f"{data['outcome']}: {tally}{balance}."
     if data.get("alarm"):
         yield "THE GAME MAY STILL BE RUNNING. Look at it now."

@@ -11,6 +11,7 @@ from rig.panel.gestures import Gesture, Situation
 from rig.panel.gpio import PinError
 from rig.panel.panel import Panel
 from rig.panel.patterns import Pattern, Step
+from rig.service.host_checks import PANEL_OFF, explain_pins
 from rig.service.requests import Count, Request
 from rig.service.results import Check, JobResult
 from rig.service.service import Service
@@ -24,12 +25,12 @@ def attached(service: Service) -> Iterator[None]:
     """Without usable pins the service goes on, and its health says why."""
     rig = service.rig
     with ExitStack() as stack:
-        rig.pins = Check("pins", None, "The panel is switched off in the configuration.")
+        rig.pins = PANEL_OFF
         if rig.config.panel.enabled:
             try:
                 front = _FrontPanel(service)
             except PinError as error:
-                rig.pins = Check("pins", False, error.problem, error.fix)
+                rig.pins = explain_pins(error)
             else:
                 stack.callback(front.panel.close)
                 stack.enter_context(service.events.listening(front.on_event))

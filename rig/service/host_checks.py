@@ -18,6 +18,8 @@ from rig.text.models import model_path
 from rig.text.omniparser import OmniParser
 from rig.text.settings import TextSettings
 
+PANEL_OFF = Check("pins", None, "The panel is switched off in the configuration.")
+
 _NODES = ("video*", "media*", "v4l-subdev*", "ttyUSB*", "ttyACM*", "serial0", "gpiochip*")
 _LEAST_FREE_MB = 200
 
@@ -26,7 +28,7 @@ def check_permissions(dev: Path = Path("/dev")) -> Check:
     nodes = sorted(node for pattern in _NODES for node in dev.glob(pattern) if node.exists())
     closed = [node for node in nodes if not os.access(node, os.R_OK | os.W_OK)]
     if not closed:
-        return Check("permissions", True, f"None of {len(nodes)} device nodes is closed to us.")
+        return Check("permissions", True, "No video, serial or GPIO device is closed to this user.")
     groups = {_group_of(node) for node in closed} - {"root"}
     fix = "Run systemd/install.sh, whose udev rules give them to a group."
     if groups:
@@ -45,9 +47,7 @@ def _group_of(node: Path) -> str:
 def check_pins(settings: PanelSettings) -> Check:
     """Not while a service has the pins: ask it instead."""
     if not settings.enabled:
-        return Check("pins", None, "The panel is switched off in the configuration.")
-    if not os.environ.get("GPIOZERO_PIN_FACTORY") and not any(Path("/dev").glob("gpiochip*")):
-        return Check("pins", None, "This machine has no GPIO, so there is no button.")
+        return PANEL_OFF
     try:
         with pin_factory() as factory:
             import gpiozero
@@ -59,11 +59,20 @@ def check_pins(settings: PanelSettings) -> Check:
             ):
                 pressed = button.is_pressed
     except PinError as error:
-        return Check("pins", False, error.problem, error.fix)
+        return explain_pins(error)
     if pressed:
         fix = f"Wire a normally open button between GPIO {settings.button_pin} and ground."
         return Check("pins", False, "The button reads as pressed.", fix)
     return Check("pins", True, f"The panel's pins open with {type(factory).__name__}.")
+
+
+def explain_pins(error: PinError) -> Check:
+    """Having no pins is no fault on a machine that is not a Pi."""
+    if os.environ.get("GPIOZERO_PIN_FACTORY") == "lgpio" and not any(
+        Path("/dev").glob("gpiochip*")
+    ):
+        return Check("pins", None, "This machine has no GPIO, so there is no button.")
+    return Check("pins", False, error.problem, error.fix)
 
 
 def check_disk(folder: Path) -> Check:

@@ -22,6 +22,13 @@ log = logging.getLogger(__name__)
 
 _IDLE_STEP_S = 0.25
 _PROBE_EVERY_S = 1.0
+_TALLIES = {"failure": ("fail_count", "attempt_count"), "upgrade": ("attempt_count",)}
+_SHOWN = {
+    "spending": ("attempts", "attempts"),
+    "bar_state": ("bar_state", "state"),
+    "look": ("screen", "state"),
+}
+"""For each kind of event: a name in the job's status, and the key of the event that it shows."""
 _LEFT_RUNNING = "The service stopped during a Count or Spend or its alarm: the game may be running."
 
 
@@ -166,14 +173,13 @@ class Service:
         ticket.finish(results)
 
     def _note_progress(self, event: Event) -> None:
-        if event.kind == "failure":
-            self._progress = {**self._progress, "fail_count": event.data["fail_count"]}
-        elif event.kind == "spending":
-            self._progress = {**self._progress, "attempts": event.data["attempts"]}
-        elif event.kind == "bar_state":
-            self._progress = {**self._progress, "bar_state": event.data["state"]}
-        elif event.kind == "look":
-            self._progress = {**self._progress, "screen": event.data.get("state")}
+        known = self._progress
+        if event.kind in _TALLIES:
+            # Counted here, since a Spend that continues numbers its second run from zero.
+            self._progress = known | {key: known.get(key, 0) + 1 for key in _TALLIES[event.kind]}
+        elif event.kind in _SHOWN:
+            name, key = _SHOWN[event.kind]
+            self._progress = known | {name: event.data.get(key)}
 
     def _mark_unattended(self, unattended: bool) -> None:
         with suppress(OSError):  # A full disk must not stop a job.

@@ -23,6 +23,10 @@ from rig.upgrade.store import CalibrationStore
 
 _PICTURE_WAIT_S = 5.0
 _SETTLE_STEP_S = 0.1
+_STAYS_OFFLINE = (
+    "The network switch stays off: the game was not seen to be stopped, and reconnecting a running "
+    "game makes its attempts real. Once it has stopped, run `rig network on`."
+)
 _USABLE = {
     "count": {Outcome.CONNECTION_ERROR},
     "spend": {Outcome.SUCCESS, Outcome.MAX_ATTEMPTS_REACHED},
@@ -47,7 +51,11 @@ class Upgrading:
             raise InvalidInputError(OFFLINE_FIRST)
 
     def count(self, request: Count, ports: Ports) -> JobResult:
-        self._go_offline(ports)
+        try:
+            self._go_offline(ports)
+        except JobError as error:
+            note = f" {_STAYS_OFFLINE}" if self.network.online is False else ""
+            raise JobError(error.outcome, f"{error}{note}") from error
         unspent = self.balance.attempts
         self.balance.begin()
         result = self._jobs(ports).count(request.max_attempts)
@@ -59,7 +67,7 @@ class Upgrading:
         self._require_online()
         unspent = self.balance.attempts
         attempts = request.attempts or unspent or 0
-        ports.emit("spending", attempts=attempts, message=f"Spending {attempts} attempts.")
+        ports.emit("spending", attempts=attempts, message=f"Attempts to spend: {attempts}.")
         self.balance.begin()
         result = self._jobs(ports).spend(attempts, request.continue_upgrade)
         self.balance.settle_spend(result.outcome, result.attempt_count, clicked=result.clicked)
@@ -115,10 +123,7 @@ class Upgrading:
         if not self.network.automatic:
             return ""
         if result.game not in ("idle", "dialog"):
-            return (
-                "The PC stays offline: the game was not seen to be stopped, and reconnecting a "
-                "running game makes its attempts real. Stop it, then run `rig network on`."
-            )
+            return _STAYS_OFFLINE
         try:
             self.network.set(online=True)
         except JobError as error:

@@ -8,7 +8,7 @@ from rig.core.errors import JobError
 from rig.core.events import BAR_FRAME, Event
 from rig.service.bus import EventBus
 from rig.service.client import Client, encode
-from rig.service.requests import Count, Interactive, Network
+from rig.service.requests import Count, Interactive, Network, Spend
 from rig.service.serve import serving
 from rig.service.state import StateFolder
 from rig.service.systemd import Notifier
@@ -40,6 +40,19 @@ def test_one_job_at_a_time(service, endless):
     assert service.cancel()
     assert [result.outcome for result in ticket.wait(30)] == ["CANCELLED"]
     assert service.status()["job"] is None
+
+
+def test_status_keeps_counting_when_a_spend_continues(service, script):
+    seen = []
+
+    def two_runs(ports):
+        for kind in ("failure", "upgrade", "failure"):
+            ports.emit(kind, fail_count=1)
+        seen.append(service.status()["job"])
+
+    script.during = two_runs
+    service.submit(Spend(attempts=9), origin="web").wait(30)
+    assert [seen[0][key] for key in ("attempts", "fail_count", "attempt_count")] == [9, 2, 3]
 
 
 def test_sequence_stops_at_the_first_unsure_job(service, script):

@@ -97,7 +97,7 @@ def test_reconnects_only_a_game_seen_stopped(desk, script, online, game, back):
     script.ends("CANCELLED", game=game)
     result = desk.rig(network=commands(online)).run(Count())
     assert (seen, online.exists()) == ([False], back)
-    assert ("stays offline" in result.message) != back
+    assert ("stays off" in result.message) != back
 
 
 def test_spend_waits_for_the_override_even_after_a_restart(desk, script, online):
@@ -124,6 +124,12 @@ def test_check_outranks_the_users_word(desk, script, online):
 def test_switch_that_fails_stops_the_count(desk, script, online):
     result = desk.rig(network=commands(online, off_command=["false"])).run(Count())
     assert (result.exit_status, script.calls) == (1, [])
+
+
+def test_cancel_while_going_offline_says_that_the_switch_is_off(desk, script, online):
+    result = desk.rig(network=commands(online)).run(Count(), lambda: not online.exists())
+    assert (result.outcome, script.calls) == ("CANCELLED", [])
+    assert "rig network on" in result.message
 
 
 def test_blind_rig_leaves_the_network_on(desk, script, online):

@@ -32,7 +32,7 @@ states:
     identifiers:
       - {text: [Graphics Settings, Graphics], required: true}
       - {text: [Audio Settings, Audio], required: true}
-      - text: Settings
+      - {text: Settings, required: true}
       - {text: [Video Mode, Benchmark Mode], forbidden: true}
     back_to: main_menu
     transitions:
@@ -81,11 +81,11 @@ states:
 popups:
   login:
     identifiers:
-      - text: Login
+      - {text: Login, region: &middle [0.15, 0.2, 0.7, 0.6]}
     dismiss: {action: key, value: enter}
   services:
     identifiers:
-      - text: Services
+      - {text: Services, region: *middle}
     dismiss:
       action: sequence
       actions:

@@ -21,6 +21,7 @@ Location = tuple[str | int, ...]
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _EMPTY = ("", "~", "null")
 _MERGE = "<<"
+_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -57,6 +58,8 @@ def parse(text: str) -> tuple[Any, dict[Location, int]]:
     for number, row in enumerate(rows, 1):
         if control := _CONTROL.search(row):
             raise TreeError(number, f"remove the control character U+{ord(control[0]):04X}")
+        if row.startswith("```"):
+            raise TreeError(number, "remove the ``` lines: they are Markdown, not YAML")
         if _ODD_SPACE.match(row):
             raise TreeError(number, "this line has a non-breaking space: use ordinary spaces")
     # Tabs are harmless on a line with nothing else, but YAML rejects them.
@@ -76,6 +79,8 @@ def _explained(error: yaml.MarkedYAMLError, rows: list[str]) -> TreeError:
     if re.match(r"[ -]*\t", rows[lines[0]]):
         return TreeError(lines[0] + 1, "this line is indented with a tab: use spaces")
     problem = error.problem or "syntax error"
+    if "nesting depth" in problem:
+        return TreeError(lines[0] + 1, _TOO_DEEP)
     if "quoted scalar" in (error.context or ""):
         fix = "use single quotes round a backslash" if "escape" in problem else "close the quotes"
         return TreeError(lines[-1] + 1, f"this is not valid YAML ({problem}): {fix}")
@@ -155,7 +160,7 @@ class _Builder:
             message = f"with its aliases expanded the file passes the limit of {MAX_VALUES} values"
             raise TreeError(_line(event), message)
         if depth > MAX_DEPTH:
-            raise TreeError(_line(event), f"nested deeper than the limit of {MAX_DEPTH} levels")
+            raise TreeError(_line(event), _TOO_DEEP)
 
 
 def _line(event: Any) -> int:

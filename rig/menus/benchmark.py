@@ -2,6 +2,7 @@
 
 from rig.core.outcome import Outcome
 from rig.core.ports import Ports
+from rig.menus.controls import Controls
 from rig.menus.errors import NavigationError
 from rig.menus.eyes import Sight
 from rig.menus.graph import Graph
@@ -22,6 +23,7 @@ class Benchmark:
     ) -> None:
         self._navigator = Navigator(ports, graph, settings, memory)
         self.eyes = self._navigator.eyes
+        self._controls = Controls(ports, self.eyes, settings)
         self._ports = ports
         self._graph = graph
         self._job = graph.file.jobs[job]
@@ -34,7 +36,7 @@ class Benchmark:
             self._navigator.launch_if_absent()
         self._game_is_up = False
         sight = self._navigator.start(job.start, job.running, job.results)
-        if sight.state != job.running:
+        if job.running not in self.eyes.glimpsed:
             message = f"'{job.results}' came without '{job.running}', so it may show an old run."
             raise NavigationError(message, job.running, sight.state, sight.frame)
         self._game_is_up = True
@@ -47,10 +49,17 @@ class Benchmark:
     def _await_results(self) -> Sight:
         job, clock = self._job, self._ports.clock
         self.eyes.expected = {job.running, job.results}
-        deadline, in_run_at = clock.now() + job.timeout, clock.now()
+        in_run_at = lively_at = clock.now()
+        deadline = in_run_at + job.timeout
         for sight in self.eyes.watch():
             if sight.state == job.results:
                 return self.eyes.report(sight)
+            if sight.state or not sight.cached:
+                lively_at = clock.now()
+            elif clock.now() - lively_at > _ABANDONED_S and self._controls.hides_text(sight):
+                # The running screen has long gone, and these may be half-hidden results.
+                self._controls.step_aside(sight, far=True)
+                lively_at = float("inf")
             in_menus = sight.state in self._graph.states and sight.state != job.running
             if not in_menus or self._graph.is_loading(sight.state):
                 in_run_at = clock.now()
@@ -66,6 +75,8 @@ class Benchmark:
         """A number counts once two frames in a row agree on it: results often count up."""
         values: Row = dict.fromkeys(self._job.read)
         previous: Row = {}
+        if values and self.eyes.pointer:
+            self._controls.step_aside(sight, far=True)  # It may be hiding a digit.
         for _ in range(_READINGS if values else 0):
             now = self.eyes.look(afresh=True)
             if now.frame and now.state == self._job.results:

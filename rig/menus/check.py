@@ -132,7 +132,9 @@ def _confusions(graph: Graph) -> tuple[list[Finding], list[Finding]]:
         rarest = sorted((showing[key] for key in keys), key=len)
         # A screen that lacks all of these cannot show enough of the rival's identifiers.
         for name in sorted(set().union(*rarest[: len(keys) - graph.screens[rival].needed + 1])):
-            if name != rival and _rank(graph, rival, name) >= _rank(graph, name, name):
+            theirs, own = _rank(graph, rival, name), _rank(graph, name, name)
+            # If all the rival's texts are there, one misread label is enough to tip it.
+            if name != rival and (theirs >= own or (theirs[0] == own[0] and theirs[2])):
                 message = f"'{name}' cannot be told apart from '{rival}', whose texts it also shows"
                 lookalikes.append((_place(graph, name), f"{message}: add a forbidden identifier"))
     return twins, lookalikes

@@ -10,13 +10,11 @@ from rig.core.errors import JobError
 from rig.core.geometry import Box, Point, Size
 from rig.core.outcome import Outcome
 from rig.core.ports import Button, Ports
-from rig.core.text import TextElement
 from rig.menus.errors import ActionError
 from rig.menus.eyes import Eyes, Sight
+from rig.menus.pointer import POINTER_SIDE, covered
 from rig.menus.settings import MenuSettings
 
-_POINTER_SIDE = 1 / 11
-"""Of the screen's height: games draw pointers several times the size of the desktop's."""
 _GAP_S = 0.1
 _TYPED_AT_ONCE = 16
 
@@ -65,7 +63,7 @@ class Controls:
 
     def hides_text(self, sight: Sight) -> bool:
         pointer = self._eyes.pointer
-        return pointer is not None and _covers(pointer, sight.elements, sight.text.size)
+        return pointer is not None and bool(covered(sight.elements, pointer, sight.text.size))
 
     def step_aside(self, sight: Sight, *, far: bool = False) -> None:
         """Move the pointer to the nearest place that has no text.
@@ -74,14 +72,14 @@ class Controls:
         """
         width, height = size = sight.text.size
         x, y = self._eyes.pointer or (width * 0.6, height * 0.6)
-        step = height * _POINTER_SIDE
+        step = height * POINTER_SIDE
         ring = (
             (x + n * step * cos(turn * tau / 8), y + n * step * sin(turn * tau / 8))
             for n in range(3 if far else 1, 12)
             for turn in (0, 4, 1, 3, 7, 5, 2, 6)
         )
         inside = Box(0, 0, width, height).grown(-width // 30, -height // 15)
-        free = (p for p in ring if inside.contains(p) and not _covers(p, sight.elements, size))
+        free = (p for p in ring if inside.contains(p) and not covered(sight.elements, p, size))
         self.move(next(free, (width * 0.96, height * 0.5)), size)
 
     @contextmanager
@@ -99,14 +97,3 @@ class Controls:
             raise
         finally:
             self._eyes.acted()
-
-
-def _covers(pointer: Point, lines: Sequence[TextElement], size: Size) -> bool:
-    """Pointers hang down and to the right of their tip. The margin is for a half-hidden word."""
-    side = round(size[1] * _POINTER_SIDE)
-    area = Box(round(pointer[0]), round(pointer[1]), side, side).grown(side // 4, side // 8)
-    return any(
-        line.box.x < area.right and area.x < line.box.right
-        and line.box.y < area.bottom and area.y < line.box.bottom
-        for line in lines
-    )  # fmt: skip

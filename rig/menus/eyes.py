@@ -69,6 +69,8 @@ class Eyes:
         self.expected: Collection[str] = ()
         self.pointer: Point | None = None
         self.last = Sight(None, lost="no frame yet")
+        self.glimpsed: set[str | None] = set()
+        """Every state seen since this was cleared, if only in one frame."""
         self._ports = ports
         self._memory = memory
         self._matcher = Matcher(graph) if graph else None
@@ -94,6 +96,13 @@ class Eyes:
         glance = self._glance()
         self.last = glance if isinstance(glance, Sight) else self._read(glance, afresh)
         return self.last
+
+    def read_in_full(self, sight: Sight) -> Sight:
+        """Read a sight's frame again, in place of a memory that may have missed something."""
+        if sight.frame and sight.memo and isinstance(glance := _glance_at(sight.frame), _Glance):
+            self._memory.forget(sight.memo)
+            self.last = sight = self._read(glance, afresh=True)
+        return sight
 
     def watch(self) -> Iterator[Sight]:
         """Settled sights, without end, and less often the longer nothing changes."""
@@ -193,15 +202,10 @@ class Eyes:
         )
         return recalled and self._sight(glance, recalled.elements, recalled.memo, True)
 
-    def reread(self, sight: Sight) -> Sight:
-        """A full reading in place of a remembered one, which may have missed something."""
-        if sight.memo:
-            self._memory.forget(sight.memo)
-        return self.look(afresh=True)
-
     def _sight(self, glance: _Glance, lines: list[TextElement], memo: Memo, cached: bool) -> Sight:
         text = ScreenText(lines, glance.frame.size, self._known)
         match = self._match(glance.frame, lines, glance.image)
+        self.glimpsed.add(match.state)
         if match.state is None and len(lines) <= 4 and text.find_any(_NO_SIGNAL_LABELS):
             return Sight(glance.frame, lost="the capture device shows 'no signal'")
         return Sight(glance.frame, text, match, None, cached, glance.picture, memo)

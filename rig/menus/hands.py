@@ -1,28 +1,26 @@
 """Carrying out a graph's actions, each on a screen that was seen a moment before."""
 
-from rapidfuzz import fuzz
-
 from rig.core.frames import Image
-from rig.core.geometry import Box, Point
+from rig.core.geometry import Box
 from rig.core.ports import Ports
-from rig.core.text import TextElement
-from rig.menus.appearance import find_image, style_of
+from rig.menus.appearance import find_image
 from rig.menus.controls import Controls
 from rig.menus.errors import ActionError
 from rig.menus.eyes import Eyes, Sight
 from rig.menus.fields import region_box
 from rig.menus.graph import Graph, sounds_dangerous
-from rig.menus.highlight import highlighted, items_with
+from rig.menus.highlight import Cursor
 from rig.menus.labels import Hit, ScreenText, key_of
+from rig.menus.pointer import uncovered
 from rig.menus.schema import Action
 from rig.menus.settings import MenuSettings
 
 _RESPONSE_S = 0.6
 _APPEAR_S = 5.0
 _REPEAT_GAP_S = 0.15
+_LATE_PRESS_S = 1.0
 _AIMS = 4
 _MOST_NOTCHES, _MOST_PRESSES = 60, 40
-_OPPOSITE = {"down": "up", "up": "down", "left": "right", "right": "left"}
 
 
 class Hands:
@@ -33,20 +31,24 @@ class Hands:
         self._settings = settings
         self._graph = graph
 
-    def perform(self, action: Action, sight: Sight, attempt: int = 0) -> None:
+    def perform(self, action: Action, sight: Sight, attempt: int = 0, *, tidy: bool = True) -> None:
         """Raises ActionError rather than act on a screen that is not as the action needs it.
 
-        Where a label occurs twice, `attempt` chooses between them.
+        Where a label occurs twice, `attempt` chooses between them. Without `tidy`, the pointer
+        stays where the last click was.
         """
         previous: Action | None = None
         origin = sight.state
-        for step in action.steps():
+        steps = list(action.steps())
+        for step in steps:
             if previous:
                 self._eyes.await_change(sight, previous.expected_delay or _RESPONSE_S)
                 sight = self._ready_for(step, origin)
             _require_picture(sight)
             if step.action == "click":
                 self._click(step, sight, None if action.marked_dangerous else attempt)
+                if tidy or step is not steps[-1]:
+                    self.controls.step_aside(sight)
             elif step.action == "scroll":
                 self._scroll(step, sight)
             elif step.action == "select":
@@ -104,7 +106,6 @@ class Hands:
             hit = self._under_pointer(step, hit, sight, hovering)
             if hit is None or hit.box.grown(0, -hit.box.height // 6).contains(point):
                 self.controls.click(step.button, step.count or 1, step.hold)
-                self.controls.step_aside(sight)
                 return
             point = hit.box.centre
         raise ActionError(f"'{step.labels[0]}' keeps moving away from the pointer")
@@ -122,7 +123,9 @@ class Hands:
         hits = self._safe_hits(step, sight)
         if not hits:
             self.controls.step_aside(sight, far=True)
-            again = self._eyes.reread(sight)
+            again = self._eyes.settled()
+            if not self._safe_hits(step, again):
+                again = self._eyes.read_in_full(again)
             hits = self._safe_hits(step, again) if again.state == sight.state else []
         if not hits:
             raise ActionError(f"'{step.labels[0]}' is not on the screen")
@@ -171,7 +174,7 @@ class Hands:
             nearby = [h for h in found if reach.contains(h.box.centre) and h.whole >= hit.whole]
             nearby.sort(key=lambda h: abs(h.box.centre[1] - pointer[1]) + abs(h.box.x - hit.box.x))
         if hovering.frame and (state != before.state or (hit and not nearby)):
-            lines = _uncovered(before, hovering, pointer)
+            lines = uncovered(before.elements, hovering.elements, pointer, hovering.text.size)
             if lines is None:
                 raise ActionError(f"the screen changed under the pointer, to {hovering}")
             state = self._eyes.judge(hovering.frame, lines).state
@@ -205,33 +208,22 @@ class Hands:
             raise ActionError(f"scrolling {step.direction} did not show '{step.labels[0]}'")
 
     def _select(self, step: Action, sight: Sight) -> None:
-        across = step.direction in ("left", "right")
-        state, before, current, unmoved = sight.state, None, None, 0
-        way: str = step.direction
+        state, cursor = sight.state, Cursor(step)
         for _ in range((step.count or _MOST_PRESSES) + 1):
-            image = _pixels(sight)
-            if hits := self._safe_hits(step, sight):
-                items = items_with(hits[0], sight.elements, across=across)
-                if step.colour:
-                    lit = [box for box in items if style_of(image, box).has(step.colour)]
-                    current = lit[0] if 0 < len(lit) <= max(1, len(items) // 2) else None
-                elif not unmoved:
-                    current = highlighted(items, image, before)
-                if current == items[0]:
-                    self.controls.press(step.value or "enter", step.hold)
-                    return
-                if current:
-                    behind = items[0].centre[not across] < current.centre[not across]
-                    way = (("down", "up"), ("right", "left"))[across][behind]
-            if unmoved and unmoved % 3 == 0 and not current:
-                way = _OPPOSITE[way]
-            self.controls.press(way, step.hold)
-            earlier, before, sight = sight, image, self._next_sight(sight)
+            cursor.see(_pixels(sight), sight.elements, self._safe_hits(step, sight))
+            if cursor.is_stuck:
+                break
+            if not cursor.on_target:
+                self.controls.press(cursor.next_key(), step.hold)
+            elif cursor.may_still_move:
+                cursor.rest()
+                self._eyes.pause(_LATE_PRESS_S)
+            else:
+                self.controls.press(step.value or "enter", step.hold)
+                return
+            sight = self._next_sight(sight)
             if sight.state not in (state, None):
                 raise ActionError(f"the screen changed to {sight}")
-            unmoved = unmoved + 1 if _same_styles(earlier, sight, before) else 0
-            if unmoved > 6:
-                break
         hint = "" if step.colour else "; give the action the highlight's colour"
         raise ActionError(f"the arrow keys did not highlight '{step.labels[0]}'{hint}")
 
@@ -253,34 +245,3 @@ def _pixels(sight: Sight) -> Image:
     if sight.frame is None:
         raise ActionError(f"there is {sight}")
     return sight.frame.image()
-
-
-def _same_styles(before: Sight, after: Sight, old: Image) -> bool:
-    new = _pixels(after)
-    if [line.text for line in before.elements] != [line.text for line in after.elements]:
-        return False
-    return all(style_of(old, e.box).distance(style_of(new, e.box)) < 30 for e in after.elements)
-
-
-def _uncovered(before: Sight, hovering: Sight, pointer: Point) -> list[TextElement] | None:
-    """The lines as they would read without the pointer; None if more has changed than it hides."""
-    hidden = [line for line in before.elements if line.box.contains(pointer)]
-    area = [line.box.grown(line.box.height, 0) for line in hidden]
-    garbled = [e for e in hovering.elements if any(box.contains(e.box.centre) for box in area)]
-    others = [line for line in hovering.elements if line not in garbled]
-    remains = key_of("".join(line.text for line in garbled))
-    was = key_of("".join(line.text for line in hidden))
-    if len(was) > 4 and fuzz.ratio(was, remains) >= 60:
-        return [*others, *hidden]
-    stayed = (
-        any(key_of(e.text) == key_of(old.text) and _near(e.box, old.box) for e in others)
-        for old in before.elements
-        if old not in hidden
-    )
-    if len(remains) <= len(was) + 1 and sum(stayed) >= 0.7 * (len(before.elements) - len(hidden)):
-        return [*others, *hidden]
-    return None
-
-
-def _near(a: Box, b: Box) -> bool:
-    return abs(a.centre[1] - b.centre[1]) < a.height / 4 and abs(a.x - b.x) < a.height

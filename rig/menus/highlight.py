@@ -1,18 +1,85 @@
-"""Which item of a menu the keyboard's highlight is on, without knowing its colour."""
+"""Following the keyboard's highlight through a menu."""
 
 from collections.abc import Sequence
+
+from rapidfuzz import fuzz
 
 from rig.core.frames import Image
 from rig.core.geometry import Box
 from rig.core.text import TextElement
 from rig.menus.appearance import style_of
-from rig.menus.labels import Hit
+from rig.menus.labels import Hit, key_of
+from rig.menus.schema import Action
 
 _DIFFERENT = 45
 """Levels, in any channel of the text or of its background."""
+_OPPOSITE = {"down": "up", "up": "down", "left": "right", "right": "left"}
+_TURN_AFTER, _STUCK_AFTER = 3, 7
+"""Presses in a row that changed nothing."""
 
 
-def items_with(target: Hit, lines: Sequence[TextElement], *, across: bool) -> list[Box]:
+class Cursor:
+    """Where the highlight of a `select` action is, and which arrow takes it to the target."""
+
+    def __init__(self, action: Action) -> None:
+        self._colour = action.colour
+        self._key: str = action.direction
+        self._across = action.direction in ("left", "right")
+        self._before: tuple[Image, Sequence[TextElement]] | None = None
+        self._current: Box | None = None
+        self._target: Box | None = None
+        self._unmoved = 0
+        self._resting = False
+        self.may_still_move = False
+        """A press showed no effect, so it may only be late."""
+
+    @property
+    def on_target(self) -> bool:
+        return bool(self._current and self._target and self._target.contains(self._current.centre))
+
+    @property
+    def is_stuck(self) -> bool:
+        return self._unmoved >= _STUCK_AFTER
+
+    def see(self, image: Image, lines: Sequence[TextElement], targets: Sequence[Hit]) -> None:
+        """Take in the screen as it is at first, and after each press or rest."""
+        unmoved = self._before is not None and _looks_the_same(*self._before, image, lines)
+        self._unmoved = self._unmoved + 1 if unmoved else 0
+        self.may_still_move |= unmoved and not self._resting
+        self._target = targets[0].box if targets else None
+        items = _items_with(targets[0], lines, across=self._across) if targets else []
+        if self._colour:
+            lit = [box for box in items if style_of(image, box).has(self._colour)]
+            self._current = lit[0] if 0 < len(lit) <= max(1, len(items) // 2) else None
+        elif not unmoved:
+            self._current = _standing_out(items, image, self._before and self._before[0])
+        self._before, self._resting = (image, lines), False
+
+    def rest(self) -> None:
+        self.may_still_move, self._resting = False, True
+
+    def next_key(self) -> str:
+        if self._current and self._target:
+            axis = 0 if self._across else 1
+            behind = self._target.centre[axis] < self._current.centre[axis]
+            self._key = (("right", "left"), ("down", "up"))[axis][behind]
+        elif self._unmoved == _TURN_AFTER:
+            self._key = _OPPOSITE[self._key]
+        return self._key
+
+
+def _looks_the_same(
+    old: Image, old_lines: Sequence[TextElement], new: Image, lines: Sequence[TextElement]
+) -> bool:
+    if old.shape != new.shape:
+        return False
+    texts = (key_of(" ".join(line.text for line in some)) for some in (old_lines, lines))
+    if fuzz.ratio(*texts) < 95:
+        return False  # A list has scrolled under a highlight that stays in its place.
+    return all(style_of(old, e.box).distance(style_of(new, e.box)) < _DIFFERENT for e in lines)
+
+
+def _items_with(target: Hit, lines: Sequence[TextElement], *, across: bool) -> list[Box]:
     """The target's box, then those of the other items in its column or, `across`, in its row."""
     box = target.line.box
     reach = 1.5 * box.height
@@ -28,11 +95,12 @@ def items_with(target: Hit, lines: Sequence[TextElement], *, across: bool) -> li
     return [target.box, *(other for other in alike if lines_up(other))]
 
 
-def highlighted(items: list[Box], image: Image, before: Image | None) -> Box | None:
+def _standing_out(items: list[Box], image: Image, before: Image | None) -> Box | None:
     """The one item that stands out. Headings and greyed items do too, but never change."""
     styles = [style_of(image, box) for box in items]
     company = [sum(a.distance(b) < _DIFFERENT for b in styles) for a in styles]
     odd = [n for n, alike in enumerate(company) if alike == 1 and max(company) > 1]
     if before is not None and before.shape == image.shape:
-        odd = [n for n in odd if styles[n].distance(style_of(before, items[n])) >= _DIFFERENT]
+        changed = [n for n in odd if styles[n].distance(style_of(before, items[n])) >= _DIFFERENT]
+        odd = changed or odd
     return items[odd[0]] if len(odd) == 1 else None

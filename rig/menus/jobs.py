@@ -44,6 +44,8 @@ class MenuJobs:
             sight = eyes.look()
             while sight.frame is None and clock.now() < deadline:
                 sight = eyes.look()
+            if sight.cached and sight.state is None and sight.frame:
+                sight = eyes.read_in_full(sight)
         except JobError as error:
             return WhereResult(error.outcome, str(error), graph.name)
         if sight.state and sight.memo:

@@ -65,7 +65,7 @@ class Matcher:
         ]
         scores.sort(key=lambda score: score.rank, reverse=True)
         names = [score.name for score in scores]
-        best = _winner([score for score in scores if score.rank == scores[0].rank])
+        best = _winner([score for score in scores if score.rank == scores[0].rank], elements)
         if best is None:
             return Match(candidates=names)
         forbids = any(sign.forbidden for sign in self._graph.screens[best.name].identifiers)
@@ -104,12 +104,24 @@ class Matcher:
         return boxes[0] if boxes else None
 
 
-def _winner(level: list[Score]) -> Score | None:
-    """Among equals, the only complete one wins, unless its evidence is all a rival's too."""
+def _winner(level: list[Score], lines: Sequence[TextElement]) -> Score | None:
+    """Among equals, a complete one wins if its rivals lean on a word inside a sentence.
+
+    Failing that, the only complete one wins, unless its evidence is all a rival's too.
+    """
     if len(level) == 1:
         return level[0]
+    plain = [score for score in level if not any(_is_buried(hit, lines) for hit in score.hits)]
+    if len(plain) == 1 and not plain[0].misses:
+        return plain[0]
     complete = [score for score in level if not score.misses]
     if len(complete) != 1:
         return None
     rivals = (score for score in level if score.misses)
     return None if any(set(complete[0].hits) <= set(r.hits) for r in rivals) else complete[0]
+
+
+def _is_buried(hit: Box, lines: Sequence[TextElement]) -> bool:
+    """Sentences have words in lower case, which a row of tabs read as one line has not."""
+    around = (e for e in lines if e.box.contains(hit.centre) and e.box.width > 2.5 * hit.width)
+    return any(sum(word.islower() for word in line.text.split()) >= 3 for line in around)

@@ -1,7 +1,7 @@
 """Screens that were read before, so that reading them again is cheap.
 
 Only text is remembered, never which state it meant. A remembered reading is reused when every
-line's pixels are unchanged or still read the same, and nothing like text has appeared elsewhere.
+line's pixels are unchanged or have been read again, and nothing like text has appeared elsewhere.
 """
 
 import base64
@@ -18,6 +18,7 @@ from typing import Any, NamedTuple, cast
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
 
 from rig.core.errors import InvalidInputError
 from rig.core.frames import Image
@@ -31,9 +32,8 @@ _VERSION = 1
 _CAPACITY = 120
 _CANDIDATES = 4
 _MIN_LIKENESS = 0.4
-_UNCHANGED = 0.04
+_UNCHANGED = 0.03
 _MAX_LINES_REREAD, _MAX_NEW_PLACES = 24, 8
-_SURE = 0.75
 
 _log = logging.getLogger(__name__)
 
@@ -141,24 +141,35 @@ class _Check:
         now = {line: line for line in self.memo.elements}
         # The likeliest difference goes first and alone, so that a wrong memo costs one read.
         for lines in filter(None, (self._changed[:1], self._changed[1:])):
-            boxes = [line.box.grown(line.box.height // 2, 0).clipped(self._size) for line in lines]
+            boxes = [self._room_around(line.box) for line in lines]
             for old, new in zip(lines, read_boxes(boxes), strict=True):
                 if _wording(old.text) != _wording(new.text):
                     if not self._may_vary(old, new, pointer):
                         return None
                     now[old] = replace(new, box=old.box)
         found = read_boxes(self._new) if self._new else []
-        if any(self._is_writing(line) and line.confidence >= _SURE for line in found):
+        if any(self._is_writing(line) for line in found):
             return None
         return [line for line in now.values() if line.text]
 
+    def _room_around(self, box: Box) -> Box:
+        """Wide enough for one more letter at either end, but short of the lines beside it."""
+        row = [e.box for e in self.memo.elements if e.box.y < box.centre[1] < e.box.bottom]
+        left = max([box.x - box.height, *(min(b.right, box.x) for b in row if b.x < box.x)])
+        right = min([box.right + box.height, *(max(b.x, box.right) for b in row if b.x > box.x)])
+        return Box(left, box.y, right - left, box.height).clipped(self._size)
+
     def _may_vary(self, old: TextElement, new: TextElement, pointer: Point | None) -> bool:
-        """Counters, icons misread as a letter, and a label under the pointer are read anew."""
+        """Whether the new reading can stand in: the line is in the same place, if not the same."""
         if pointer and old.box.contains(pointer):
             return True
         if not (self._is_writing(old) or self._is_writing(new)):
             return True
-        return re.sub(r"[\d\W]+", "0", old.text) == re.sub(r"[\d\W]+", "0", new.text)
+        was, now = (re.sub(r"[\d\W]+", "0", line.text) for line in (old, new))
+        return (
+            was == now
+            or Levenshtein.distance(*map(_wording, (old.text, new.text))) <= len(was) // 6
+        )
 
     def _is_writing(self, line: TextElement) -> bool:
         return sum(letter.isalnum() for letter in line.text) >= self._fewest_letters

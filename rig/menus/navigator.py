@@ -57,6 +57,7 @@ class Navigator:
         """
         sight = self.goto(source)
         self._goal = running
+        self.eyes.glimpsed.clear()
         while sight.state not in {running, results} - {source}:
             if sight.state in self._graph.file.popups:
                 sight = self._dismiss(sight, starting=True)
@@ -97,7 +98,7 @@ class Navigator:
             raise self._failure(sight, f"the route keeps coming back to '{edge.source}'")
         self.eyes.expected = {edge.source, edge.target}
         earlier = self._sent_at.get(edge)
-        if done := self._act(edge.action, sight, "route", edge):
+        if done := self._act(edge.action, sight, "route", edge, tidy=not patient):
             self._sent_at[edge] = self._ports.clock.now()
             sight = self._outcome_of(edge, patient)
             if earlier is not None and sight.state != edge.source and not patient:
@@ -199,7 +200,14 @@ class Navigator:
         return f"the graph has no route from '{state}'" + " that avoids dangerous edges" * guarded
 
     def _act(
-        self, action: Action, sight: Sight, purpose: str, edge: Edge | None = None, attempt: int = 0
+        self,
+        action: Action,
+        sight: Sight,
+        purpose: str,
+        edge: Edge | None = None,
+        *,
+        attempt: int = 0,
+        tidy: bool = True,
     ) -> bool:
         """False if the screen turned out not to be as the action needs it."""
         self._ports.emit(
@@ -212,7 +220,7 @@ class Navigator:
             dangerous=action.marked_dangerous,
         )
         try:
-            self._hands.perform(action, sight, self._failures[edge] if edge else attempt)
+            self._hands.perform(action, sight, self._failures[edge] if edge else attempt, tidy=tidy)
         except ActionError as error:
             self._trouble = f"on {sight}, {error}"
             return False
@@ -235,7 +243,7 @@ class Navigator:
         clock, graph = self._ports.clock, self._graph
         start = clock.now()
         since: dict[str | None, float] = {}
-        cleared, reread = hands_off, False
+        cleared = reread = False
         for sight in self.eyes.watch():
             state = sight.state
             kind = "no picture" if sight.lost else state
@@ -245,7 +253,7 @@ class Navigator:
             if sight.lost:
                 if waited_s >= (lost_s or self._settings.timeout_s):
                     raise self._failure(self.eyes.report(sight), f"waited {waited_s:.0f} s for one")
-            elif not cleared and self._may_be_hiding_something(sight):
+            elif not cleared and self._may_be_hiding_something(sight, hands_off):
                 self._hands.controls.step_aside(sight, far=state is None)
                 cleared = True
             elif state is None:
@@ -253,7 +261,7 @@ class Navigator:
                 if waited_s >= (max(strange_s, _LOADING_S) if busy else strange_s):
                     if reread or not sight.cached:
                         break
-                    self.eyes.reread(sight)
+                    self.eyes.read_in_full(sight)
                     reread = True
             elif graph.is_loading(state) and state != self._goal:
                 self._visit(state)
@@ -264,7 +272,9 @@ class Navigator:
         self._visit(sight.state)
         return self.eyes.report(sight)
 
-    def _may_be_hiding_something(self, sight: Sight) -> bool:
+    def _may_be_hiding_something(self, sight: Sight, hands_off: bool) -> bool:
+        if hands_off:  # A benchmark may be running, so it takes a text seen under the pointer.
+            return sight.state is None and self._hands.controls.hides_text(sight)
         if self._graph.is_loading(sight.state) or sight.match.certain:
             return False
         if any(job.running == sight.state for job in self._graph.file.jobs.values()):

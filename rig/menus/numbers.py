@@ -51,7 +51,7 @@ class _Sheet:
             for line in text.elements
             if line.confidence >= _MIN_CONFIDENCE
             for word in words_of(line)
-            for piece in re.finditer(r"[^\W\d]+[:\uff1a]|\S+", word.text)
+            for piece in re.finditer(r"[^\s\d]+[:\uff1a]|\S+", word.text)
         ]
 
     def value_of(self, reading: Reading) -> Number | None:
@@ -69,7 +69,7 @@ class _Sheet:
                 cell = self._cell(hit.box, listed(reading.column))
                 yield cell and self._in_cell(cell)
             elif word := self._neighbour(hit.box, reading.side):
-                yield parse_number(word.text)
+                yield None if self._is_split(word) else parse_number(word.text)
 
     def _neighbour(self, label: Box, side: str) -> Word | None:
         """The very next word. Skipping one that is no number could reach another label's."""
@@ -100,6 +100,19 @@ class _Sheet:
         row = [w for w in near if abs(w.box.centre[1] - nearest.box.centre[1]) < w.box.height / 2]
         numbers = [word for word in row if any(letter.isdigit() for letter in word.text)]
         return numbers[0] if len(numbers) == 1 else None
+
+    def _is_split(self, word: Word) -> bool:
+        """Digits close beside it may be part of the same number."""
+        near = word.box.grown(round(word.box.height * 0.6), 0)
+        return any(
+            near.contains((x, other.box.centre[1])) and end.isdigit()
+            for other in self._words
+            if other is not word
+            for x, end in (
+                (other.box.x, other.text.lstrip(".,")[:1]),
+                (other.box.right, other.text[-1]),
+            )
+        )
 
     def _cell(self, row: Box, headings: list[str]) -> Box | None:
         """Where the row meets the nearest such heading above and to the right of its label."""

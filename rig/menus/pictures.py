@@ -67,17 +67,19 @@ class Picture:
 
         A change of colour or contrast, as in a highlight, counts for nothing.
         """
-        line = self._inside(box.grown(box.height // 2, 0))
+        line = self._inside(box.grown(box.height, 0))
         old, new = (picture.detail[line.slices].astype(np.float32) for picture in (before, self))
         energy = float((old * old).sum())
         gain = float((old * new).sum()) / energy if energy else 0.0
-        if abs(gain) < _MIN_GAIN:
+        if abs(gain) < _MIN_GAIN or not self._inside(box).width:
             return 1.0
-        excess = np.maximum(np.abs(new - gain * old) - _NOISE / 2, 0) ** 2
+        # What drifts behind a line is fainter than its strokes, and a changed letter is not.
+        faint = np.clip(0.22 * abs(gain) * np.abs(old).max(), _NOISE / 2, _INK)
+        excess = np.maximum(np.abs(new - gain * old) - faint, 0) ** 2
         _drop_specks(excess, old * old)
         letter = max(2, min(line.height // 3, line.width))
         worst = np.convolve(excess.sum(axis=0), np.ones(letter), "valid").max()
-        return min(1.0, float(worst) / (gain * gain * energy * letter / line.width))
+        return min(1.0, float(worst) / (gain * gain * energy * letter / self._inside(box).width))
 
     def new_writing(self, before: "Picture", known: list[Box], *, lone_letters: bool) -> list[Box]:
         """Places outside the known lines where something like text has appeared."""
@@ -96,6 +98,7 @@ class Picture:
                 mask[area] = cv2.subtract(mask[area], rules)
             blobs = _blobs(mask)
         written = [blob for blob in blobs if self._looks_written(blob, mask, lone_letters)]
+        written += _spaced_words([blob for blob in blobs if blob.width < 1.5 * blob.height])
         return [self._outside(b.grown(b.height // 3, b.height // 4)) for b in written]
 
     def is_still(self, before: "Picture", boxes: list[Box]) -> bool:
@@ -152,6 +155,24 @@ def _blobs(mask: cv2.typing.MatLike) -> list[Box]:
     outlines, _ = cv2.findContours(joined, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     boxes = (Box(*cv2.boundingRect(outline)) for outline in outlines)
     return [box for box in boxes if box.height >= _MIN_LETTER]
+
+
+def _spaced_words(letters: list[Box]) -> list[Box]:
+    """Widely spaced letters pass for specks one by one, but specks do not share a baseline."""
+    rows: list[list[Box]] = []
+    for box in sorted((b for b in letters if b.height > _MIN_LETTER + 2), key=lambda b: b.x):
+        slack = max(1, box.height // 4)
+        for row in rows:
+            level = (
+                abs(row[-1].bottom - box.bottom) <= slack >= abs(row[-1].height - box.height) / 2
+            )
+            if level and 0 <= box.x - row[-1].right < 2 * box.height:
+                row.append(box)
+                break
+        else:
+            rows.append([box])
+    words = (row for row in rows if len(row) >= (2 if row[0].height >= _HEADING / 2 else 3))
+    return [Box.around(corner for box in row for corner in box.corners) for row in words]
 
 
 def _above(levels: cv2.typing.MatLike, threshold: int) -> NDArray[np.uint8]:

@@ -130,10 +130,11 @@ class StepRunner:
         if finder is None or not finder.labels:
             return sight, None
         if not find(finder, sight):
-            if self._controls.hides_text(sight):
+            if self.eyes.pointer is None or self._controls.hides_text(sight):
                 self._controls.step_aside(sight, far=True)
-            self.eyes.reread(sight)
-            sight = self._look()
+                sight = self._look()
+            if not find(finder, sight) and sight.cached:
+                sight = self.eyes.read_in_full(sight)
         hit = find(finder, sight)
         if hit or not needed:
             return sight, hit

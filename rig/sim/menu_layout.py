@@ -37,6 +37,8 @@ class Layout:
         self._size = size
         self._taken = [step.at for step in steps if step.at]
         self._places = _popup_places() if popup else _menu_places(random.Random(name))
+        if any(step.action == "select" and step.direction in ("left", "right") for step in steps):
+            self._places = ((0.04 + 0.19 * (n % 5), 0.3 + _ROW * (n // 5)) for n in range(30))
         screen = graph.screens.get(name)
         for sign in screen.signs if screen else ():
             self._add_sign(sign)

@@ -63,6 +63,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ('labels: ["a]\nlink: {}', "c.yaml:1: this is not valid YAML"),
         ("labels: !!python/name:os.system", "c.yaml:1: remove the tag"),
         ("labels: &a [*a]", "c.yaml:1: the alias *a is not defined"),
+        ("```yaml\nlink: {}\n```", "c.yaml:1: remove the ``` lines"),
         ("- a", "c.yaml:1: expected lines of the form 'key: value'"),
         pytest.param("a: " + "[" * 5000, "limit of 40 levels", id="deep"),
         pytest.param(BOMB, "limit of 200000 values", id="aliases"),

@@ -31,9 +31,14 @@ def test_each_repetition_is_read_and_reported_at_once_with_no_input_while_it_run
     first, second = rig.told("repetition")
     assert first.frame and first.data["values"] == rig.game.results[0]
     assert first.time < second.time - 12
-    assert not [
-        event for state, event in rig.game.inputs if state == "running" and "down" in event.kind
-    ]
+    assert {event.kind for state, event in rig.game.inputs if state == "running"} <= {"button_up"}
+
+
+def test_a_run_that_is_over_before_ocr_has_read_it_counts():
+    rig = Rehearsal(BENCH.replace("expected_delay: 12", "expected_delay: 2"))
+    read = rig.oracle.read
+    rig.oracle.read = lambda image: (read(image), rig.clock.sleep(3))[0]
+    assert rig.jobs().run(rig.graph).results == [{"repetition": 1, **rig.game.results[0]}]
 
 
 def test_results_that_are_already_showing_do_not_count():

@@ -25,9 +25,15 @@ def test_half_is_needed_the_best_wins_and_a_tie_is_unknown(texts, expected):
     assert state(PLAIN, *texts) == expected
 
 
+def test_a_word_inside_a_sentence_loses_a_tie():
+    graph = "states: {start: {identifiers: [Hill, Race]}, scores: {identifiers: [Hill, Scores]}}"
+    assert state(graph, "Scores", "Hill", "No entries for this race") == "scores"
+    assert state(graph, "Scores", "Hill", "Race") is None
+
+
 RICH = """
 states:
-  list: {identifiers: [Saves, {text: [Load, Open], required: true}, {text: Really, forbidden: true}]}
+  list: {identifiers: [Saves, {text: [Load, Open], required: true}, {text: Sure, forbidden: true}]}
   ask: {dialog: true, identifiers: [Overwrite]}
   top: {identifiers: [{text: Map, region: [0, 0, 1, 0.15], exact: true}]}
   run: {weak: true, identifiers: [FPS]}
@@ -41,7 +47,7 @@ popups:
     [
         (["Open"], "list"),
         (["Saves"], None),
-        (["Saves", "Load", "Really?"], None),
+        (["Saves", "Load", "Sure?"], None),
         (["Saves", "Load", "Overwrite"], "ask"),
         (["Saves", "Load", "Overwrite", "News"], "news"),
         (["Map"], "top"),

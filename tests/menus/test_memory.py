@@ -27,7 +27,7 @@ def shoot(items, phase):
 def recall(memory, items, phase=1):
     picture, image = shoot(items, phase)
     recalled = memory.recall(picture, lambda boxes: READER.read_boxes(image, boxes))
-    return recalled and [line.text.strip(".,' ") for line in recalled.elements]
+    return recalled and [line.text.strip(".,'* ") for line in recalled.elements]
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +55,7 @@ def test_a_screen_is_recalled_after_a_restart_through_snow_and_a_highlight(memor
         (1, "Slot 8"),
         (1, "Slot 31"),
         (2, "East"),
+        (2, "Fast 2"),
         (2, "Fast travel"),
         (3, ""),
     ],
@@ -73,6 +74,7 @@ def test_a_changed_label_never_passes_as_the_old_one(memory, index, text):
     [
         text_item("OK", 0.7, 0.8),
         text_item("No", 0.5, 0.1),
+        text_item("S   O   L   D", 0.5, 0.1),
         text_item("Are you sure?", 0.4, 0.5),
         text_item("Locked", 0.6, 0.6, (120, 110, 105)),
     ],

@@ -47,7 +47,7 @@ def test_typing_places_and_waits():
     states:
       a: {identifiers: [Console], transitions: {b: {action: type, value: Go!}}}
       b: {identifiers: [Board], transitions: {c: {action: click, at: [0.7, 0.6], button: right}}}
-      c: {identifiers: [Saving], loading: true, transitions: {d: {action: wait, expected_delay: 40}}}
+      c: {identifiers: [Saving], loading: true, transitions: {d: {action: wait, duration: 40}}}
       d: {identifiers: [Film], transitions: {e: {action: wait, state: e, expected_delay: 8}}}
       e: {identifiers: [Finished]}
     """)
@@ -136,6 +136,14 @@ def test_a_repeated_key_that_lands_late_is_not_taken_for_an_arrival():
     rig.game.handle = handle
     assert [edge.target for edge in rig.game.taken][:2] == ["options", "main_menu"]
     assert not result.reached or rig.game.state == "options"
+
+
+def test_selection_does_not_confirm_while_a_late_arrow_press_is_on_its_way():
+    rig = Rehearsal(COURSE, "controls")
+    handle, lags = rig.game.handle, iter([0, 0, 1.5, 1.5, 1.5, 1.5])
+    rig.game.handle = lambda event: rig.clock.call_later(next(lags, 0.7), lambda: handle(event))
+    assert rig.goto("gamepad").reached
+    assert rig.game.dangerous_taken == []
 
 
 TWICE = """

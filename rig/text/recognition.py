@@ -18,6 +18,7 @@ _STEP = 8
 _PADDING = (128, 128, 128)
 _WORD_GAP_PITCHES, _WORD_GAP_STEPS = 2.2, 6
 _SPACE, _SPACE_IN_NUMBER = 0.15, 0.5
+_SHORT_LETTERS = 20
 _HOPELESS, _DOUBTFUL, _CLOSER = 0.85, 0.8, 0.12
 
 
@@ -51,7 +52,9 @@ class Recogniser:
         """A word with a doubtful letter gets a second look, closer up; the surer reading wins."""
         line = self._read_once(strip)
         trim = round(strip.shape[0] * _CLOSER)
-        if trim and line.confidence > _HOPELESS and line.weakest < _DOUBTFUL:
+        # A long line costs the most to read again, and still matches with a letter wrong.
+        is_short = _length(line) <= _SHORT_LETTERS
+        if trim and is_short and line.confidence > _HOPELESS and line.weakest < _DOUBTFUL:
             closer = self._read_once(_stark(strip[trim:-trim]))
             if closer.weakest > line.weakest and _length(closer) >= _length(line):
                 return closer

@@ -30,12 +30,18 @@ class _Sign(NamedTuple):
         return {"text": self.text, "region": self.region, "required": required or None}
 
 
-def choose(screen: Screen, others: Sequence[Screen], taken: Collection[str]) -> dict[str, Any]:
-    """A state's `identifiers` and `min_matches`. `taken` has the keys of unseen screens' labels."""
+def choose(
+    screen: Screen, others: Sequence[Screen], taken: Collection[str], used: Collection[str]
+) -> dict[str, Any]:
+    """A state's `identifiers` and `min_matches`.
+
+    `taken` has the keys of unseen screens' labels, and `used` those that were clicked on this one.
+    """
     rivals = [look for other in others for look in other.looks]
     if screen.scrolling and (alternatives := _passing_text(screen, rivals)):
         return {"identifiers": [alternatives]}
     signs = [_sign(label, screen, rivals, taken) for label in stable_labels(screen)]
+    signs = [s._replace(merit=s.merit + (key_of(s.text) in used)) for s in signs]
     signs.sort(key=lambda sign: (sign.unique, sign.merit), reverse=True)
     extras = [sign for sign in signs[_FEWEST:] if sign.unique and sign.merit > _PROSE_MERIT]
     chosen = [*signs[:_FEWEST], *extras][:_MOST]
@@ -118,7 +124,13 @@ def _merit(label: Label, look: Look) -> float:
         for each in look.labels
     )
     size = min(label.box.height / max(usual, 1), 1.5)
-    return 2 * size + min(len(label.key), 8) / 8 - 2 * is_prose - 0.7 * is_value
+    return (
+        2 * size
+        + min(len(label.key), 8) / 8
+        - 2 * is_prose
+        - 0.7 * is_value
+        - 2 * look.at_edge(label.box)
+    )
 
 
 def _passing_text(screen: Screen, rivals: Sequence[Look]) -> dict[str, Any] | None:

@@ -15,6 +15,7 @@ Region = tuple[float, float, float, float]
 
 _MIN_CONFIDENCE = 0.8
 _TAB_GAP_HEIGHTS = 0.35
+_SIDE, _BOTTOM = 0.08, 0.05
 _PUNCTUATION = ".,:;-_|/\\'\"`<>*=~"
 _POINTER_SIZE = 0.07
 """As a fraction of the screen's height. Games draw pointers far larger than the desktop's."""
@@ -74,6 +75,11 @@ class Look:
         reach = _POINTER_SIZE * self.size[1]
         return box.x - reach < x < box.right and box.y - reach < y < box.bottom
 
+    def at_edge(self, box: Box) -> bool:
+        """Where a desktop's icons and taskbar are, which outlast a windowed game."""
+        x, y = box.centre[0] / self.size[0], box.centre[1] / self.size[1]
+        return not (_SIDE < x < 1 - _SIDE and y < 1 - _BOTTOM)
+
     def region_around(self, box: Box) -> Region:
         """Wider than high: labels shift sideways when hovered, and rows are close."""
         return fractions(box.grown(box.height, box.height // 5), self.size)
@@ -90,7 +96,11 @@ def phrases_of(element: TextElement) -> Iterator[list[Word]]:
     phrase: list[Word] = []
     for word in words_of(element):
         gap = word.box.x - phrase[-1].box.right if phrase and element.words else 0
-        if gap > _TAB_GAP_HEIGHTS * element.box.height:
+        # Some headings are set with a wide gap after every l e t t e r.
+        spaced = (
+            bool(phrase) and len(word.text) == len(phrase[-1].text) == 1 and word.text.isalpha()
+        )
+        if gap > _TAB_GAP_HEIGHTS * element.box.height and not spaced:
             yield phrase
             phrase = []
         phrase.append(word)

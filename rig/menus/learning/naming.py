@@ -91,4 +91,5 @@ def _likely(screen: Screen, screens: Sequence[Screen], ways: Ways) -> str:
     elsewhere = [other.looks[0] for other in screens if other is not screen]
     own = [each for each in stable_labels(screen) if not any(o.shows(each.text) for o in elsewhere)]
     own = [label for label in own if all(label.text != way.wording for way in ways.out_of(screen))]
-    return slug(min(own, key=lambda label: label.box.y).text if own else "") or "screen"
+    heading = min(own, key=lambda e: (screen.looks[0].at_edge(e.box), e.box.y), default=None)
+    return slug(heading.text if heading else "") or "screen"

@@ -91,7 +91,8 @@ class Lesson:
     def _state(self, screen: Screen) -> Plain:
         taken = {key_of(label) for label in self._old.labels()} if self._old else set()
         others = [other for other in self._screens if other is not screen]
-        state = identifiers.choose(screen, others, taken) | {"checked": True}
+        used = {key_of(way.wording) for way in self.ways.out_of(screen)}
+        state = identifiers.choose(screen, others, taken, used) | {"checked": True}
         if screen in self.ways.loading:
             state["loading"] = True
         waits = (way.action.get("expected_delay", 0) for way in self.ways.into(screen))

@@ -185,3 +185,11 @@ def test_common_words_are_spelt_right_however_they_were_read():
         Run(menu).do({"action": "click", "target": "Cohfiguratian"}, "step").see(VIDEO)
     )
     assert states["main_menu"]["transitions"]["configuration"]["target"] == "Configuration"
+
+
+def test_a_launcher_is_not_known_by_the_desktop_around_it():
+    desktop = [*column("Trash", "Editor", "Browser", x=5, y=20), ("Mostly sunny", 300, 688)]
+    launcher = desktop + column("Play", "Options", "Quit", x=600)
+    proposal, states = learn(Run(launcher).click("Play").see(VIDEO))
+    assert recognised(proposal, launcher) in states
+    assert recognised(proposal, desktop) is None

@@ -4,11 +4,21 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("GPIOZERO_PIN_FACTORY", "mock")
 os.environ.setdefault("GPIOZERO_MOCK_PIN_CLASS", "mockpwmpin")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    real = parser.getgroup("tests/hil against a real rig")
+    real.addoption("--video", help="a recording of a Count, from `rig record`")
+    real.addoption("--expect-fails", type=int, help="the true number of failures")
+    real.addoption("--source", help="the real capture source, showing the idle upgrade screen")
+    real.addoption("--hid", help="the real serial port")
+    real.addoption("--offline", action="store_true", help="the PC is offline: really Count")
 
 
 @pytest.fixture(autouse=True)

@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 
+from rig.bench.station import Setup
 from rig.core.errors import BadFrameError
-from rig.core.geometry import Box, Point
 from rig.core.outcome import Outcome
 from rig.core.ports import Ports
+from rig.sim.raid_screen import BAR, TOGGLE
 from rig.upgrade.detector import ProgressBarDetector
 from rig.upgrade.monitor import StopReason, UpgradeAttemptMonitor
 from rig.upgrade.result import UpgradeResult
@@ -14,12 +15,13 @@ POLL_S = 0.25
 _GIVE_UP_S = 90
 
 
-def poll_run(ports: Ports, bar: Box, toggle: Point, limit: int) -> UpgradeResult:
+def poll_run(ports: Ports, setup: Setup, limit: int) -> UpgradeResult:
     """It is told where the bar and the toggle are."""
+    bar, (x, y) = setup.in_frame(BAR.grown(1, 1)), setup.window.place(TOGGLE).centre
     monitor = UpgradeAttemptMonitor(ProgressBarDetector(), limit)
     began = ports.clock.now()
     try:
-        ports.input.move(*toggle)
+        ports.input.move(x / setup.size[0], y / setup.size[1])
         ports.input.click()
         poll_at = ports.clock.now()
         while monitor.stop_reason is None:

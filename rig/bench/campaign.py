@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
@@ -20,7 +20,6 @@ from rig.core.frames import Frame, Image, JpegFrame
 from rig.core.geometry import Box
 from rig.core.text import TextReader
 from rig.sim.card import Darkroom
-from rig.sim.raid_screen import BAR, TOGGLE
 from rig.text.ocr import RapidReader
 from rig.text.settings import TextSettings
 from rig.upgrade import run
@@ -33,11 +32,11 @@ from rig.upgrade.tracker import Tracker
 RUNS_PER_SETUP = 20
 SAFEGUARDS: dict[str, Callable[[], AbstractContextManager[object]]] = {
     "doubt": lambda: patch.object(Tracker, "_distrust", lambda self, reason: None),
-    "colour fit": lambda: patch.object(
+    "colour-fit": lambda: patch.object(
         ColourFit, "correct", lambda self, pixels: pixels.astype(np.float32)
     ),
-    "proof before a second click": lambda: patch.object(run, "_REACTION_S", -1.0),
-    "seen running before a halt": lambda: patch.multiple(
+    "second-click-proof": lambda: patch.object(run, "_REACTION_S", -1.0),
+    "seen-running": lambda: patch.multiple(
         Tracker,
         running_since=lambda self, since, now: since < now,
         time_left_s=lambda self, now: 1.0,
@@ -145,13 +144,7 @@ def _rig(scenario: Scenario, station: Station) -> UpgradeResult:
 
 
 def _baseline(scenario: Scenario, station: Station) -> UpgradeResult:
-    setup = scenario.setup
-    x, y = setup.window.place(TOGGLE).centre
-    bar, toggle = setup.in_frame(BAR.grown(1, 1)), (x / setup.size[0], y / setup.size[1])
-
-    def poll(limit: int) -> UpgradeResult:
-        return poll_run(station.ports, bar, toggle, limit)
-
+    poll = partial(poll_run, station.ports, scenario.setup)
     if scenario.spend:
         return spend_in_runs(poll, scenario.limit, scenario.continue_upgrade)
     return poll(scenario.limit)

@@ -15,7 +15,7 @@ from rig.sim.card import CaptureCard, Darkroom, Signal
 from rig.sim.chains import CLEAN, Chain
 from rig.sim.pc import SimPC
 from rig.sim.raid import Habits, UpgradeGame
-from rig.sim.raid_screen import Window
+from rig.sim.raid_screen import BAR, TOGGLE, Window
 from rig.sim.wire import SerialWire
 from rig.upgrade.jobs import UpgradeJobs
 from rig.upgrade.settings import UpgradeSettings
@@ -33,6 +33,10 @@ class Setup:
     fps: float = 30
     delay_s: float = 0.06
     baud: int = 9600
+
+    def by_hand(self) -> UpgradeSettings:
+        """Settings that give the true boxes, so that calibration needs no OCR."""
+        return UpgradeSettings(bar=self.in_frame(BAR), button=self.in_frame(TOGGLE))
 
     def in_frame(self, box: Box) -> Box:
         """Where a measured box truly is in the frames."""

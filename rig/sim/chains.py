@@ -75,9 +75,8 @@ class Chain:
 @lru_cache(maxsize=2)
 def _grain(size: Size, sigma: float) -> NDArray[np.int16]:
     shape = (size[1] + _NOISE_SLACK, size[0] + _NOISE_SLACK, 3)
-    return np.rint(np.random.default_rng(0).standard_normal(shape, np.float32) * sigma).astype(
-        np.int16
-    )
+    grain = np.random.default_rng(0).standard_normal(shape, np.float32) * sigma
+    return np.asarray(np.rint(grain), np.int16)
 
 
 CLEAN = Chain()

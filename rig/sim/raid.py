@@ -67,7 +67,7 @@ class UpgradeGame:
         self.clicks: list[Click] = []
         self._luck = deque(luck)
         self.last_result: Literal["FAIL", "SUCCESS"] | None = None
-        self._flashed_at = 0.0
+        self.result_at = 0.0
         self._enter("idle")
 
     @property
@@ -115,7 +115,7 @@ class UpgradeGame:
         )
 
     def _opacity(self) -> float:
-        elapsed = self._clock.now() - self._flashed_at
+        elapsed = self._clock.now() - self.result_at
         if self.last_result == "SUCCESS":
             return float(np.interp(_stepped(elapsed / 1.2), (0.3, 1), (1, 0)))
         if self.last_result is None:
@@ -152,14 +152,14 @@ class UpgradeGame:
             if self._luck:
                 self._luck[0] -= 1
             self.failures += 1
-            self.last_result, self._flashed_at = "FAIL", self._clock.now()
+            self.last_result, self.result_at = "FAIL", self._clock.now()
             self._attempt()
 
     def _answer(self) -> None:
         if self.online:
             self._luck.popleft()
             self.upgrades += 1
-            self.last_result, self._flashed_at = "SUCCESS", self._clock.now()
+            self.last_result, self.result_at = "SUCCESS", self._clock.now()
         self._enter("idle" if self.online else "dialog")
 
 

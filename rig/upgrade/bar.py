@@ -180,7 +180,7 @@ def _is_success(yellow: NDArray[np.bool_], luma: Levels) -> bool:
     return bool(yellow[_SIDES].mean() > 0.8 and ends > (0.6 if lettered else 0.95))
 
 
-def _middle(values: Levels) -> float:
+def _middle(values: NDArray[np.floating]) -> float:
     """The median, at a tenth of numpy's cost for so few values."""
     return float(np.sort(values, axis=None)[values.size // 2])
 

@@ -45,7 +45,9 @@ class ColourFit:
 
     @cached_property
     def _inverse(self) -> NDArray[np.float64]:
-        return np.column_stack([np.eye(3), np.negative(self.offset)]) / np.c_[list(self.gain)]
+        return np.column_stack(
+            [np.diag(np.reciprocal(self.gain)), -np.divide(self.offset, self.gain)]
+        )
 
 
 def fit_colours(image: Image, view: View) -> ColourFit:

@@ -3,7 +3,8 @@
 import logging
 from collections import deque
 from enum import Enum
-from numbers import Integral
+
+import numpy as np
 
 from rig.core.errors import InvalidInputError
 from rig.core.frames import Image
@@ -30,7 +31,7 @@ class UpgradeAttemptMonitor:
     """Counts failures and says when to stop. Once stopped, its count and reason are final."""
 
     def __init__(self, detector: ProgressBarDetector, max_attempts: int) -> None:
-        if isinstance(max_attempts, bool) or not isinstance(max_attempts, Integral):
+        if isinstance(max_attempts, bool) or not isinstance(max_attempts, int | np.integer):
             raise InvalidInputError(f"max_attempts must be a whole number, not {max_attempts!r}.")
         if max_attempts <= 0:
             raise InvalidInputError(f"max_attempts must be positive, not {max_attempts}.")

@@ -60,7 +60,8 @@ def _picture_at(ports: Ports, point: Point) -> Image:
 
 def _changed(before: Image, after: Image) -> Image:
     blue, green, red = cv2.split(cv2.absdiff(before, after))
-    return cast(Image, cv2.compare(cv2.max(cv2.max(blue, green), red), _CONTRAST, cv2.CMP_GT))
+    most = cv2.max(cv2.max(blue, green), red)
+    return cast(Image, cv2.threshold(most, _CONTRAST, 255, cv2.THRESH_BINARY)[1])
 
 
 def _spots(mask: Image) -> list[Box]:

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import cast
 
 from rig.core.clock import VirtualClock
@@ -149,4 +149,4 @@ def _recorded_result(events: Sequence[Event]) -> UpgradeResult:
     if not events or events[-1].kind != "run_ended":
         return UpgradeResult(Outcome.INTERRUPTED, "The rig stopped before the run had ended.")
     data = {field.name: events[-1].data[field.name] for field in fields(UpgradeResult)}
-    return UpgradeResult(**data | {"outcome": Outcome(data["outcome"])})
+    return replace(UpgradeResult(**data), outcome=Outcome(data["outcome"]))

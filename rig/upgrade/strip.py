@@ -25,7 +25,10 @@ class StripCutter:
         shrink = np.diag([0.5, 0.5, 1]) if self._half else np.eye(3)
         self._view = shrink @ shift(-self._box.x, -self._box.y) @ view
 
-    def cut(self, frame: Frame) -> Image:
+    def crop(self, frame: Frame) -> Image:
         """Decodes no more of the frame than it must. Raises BadFrameError."""
-        straight = straighten(frame.crop(self._box, half=self._half), self._view, AREA)
+        return frame.crop(self._box, half=self._half)
+
+    def cut(self, frame: Frame) -> Image:
+        straight = straighten(self.crop(frame), self._view, AREA)
         return cast(Image, cv2.resize(straight, SIZE, interpolation=cv2.INTER_AREA))

@@ -1,0 +1,1 @@
+"""What `rig demo` shows. Each keeps its state in a temporary folder."""

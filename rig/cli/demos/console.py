@@ -1,0 +1,68 @@
+"""The web console on a simulated PC, whose player does what a person would."""
+
+import os
+import random
+import sys
+import time
+import webbrowser
+from contextlib import ExitStack
+from functools import partial
+
+from rig.cli.demos.stage import UPGRADE_SCREEN, PlayableGame, find_graph, scratch_state
+from rig.cli.progress import say, showing
+from rig.cli.signals import cancellation
+from rig.core.events import Event
+from rig.core.outcome import Outcome
+from rig.panel.settings import PanelSettings
+from rig.service.results import JobResult
+from rig.service.rig import open_rig
+from rig.service.serve import serving
+from rig.service.settings import Config, HidSettings, WebSettings
+from rig.sim.live import LiveSim
+from rig.sim.raid import UpgradeGame
+from rig.web.hosting import hosting
+
+_DIALOG_S = 1.5
+
+
+def open_console(game: str, port: int) -> JobResult:
+    """Until Ctrl-C."""
+    graph = find_graph(game)
+    start = UPGRADE_SCREEN if UPGRADE_SCREEN in graph.file.states else None
+    with ExitStack() as stack:
+        stopped = stack.enter_context(cancellation())
+        sim = stack.enter_context(LiveSim(partial(PlayableGame, graph=graph, start=start)))
+        config = Config(
+            source=sim.url, hid=HidSettings(port=sim.port), panel=PanelSettings(enabled=False)
+        )
+        rig = stack.enter_context(open_rig(config, stack.enter_context(scratch_state())))
+        service = stack.enter_context(serving(rig))
+        stack.enter_context(showing(rig.events))
+        stack.enter_context(rig.events.listening(partial(_play_along, sim)))
+        url = stack.enter_context(hosting(service, WebSettings(port=port)))
+        say(f"The console is at {url}, with a simulated PC playing {graph.name}. Ctrl-C ends it.")
+        if sys.stdin.isatty() and (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+            webbrowser.open(url)
+        while not stopped():
+            time.sleep(0.2)
+    return JobResult("demo", Outcome.DONE, "Stopped.")
+
+
+def _play_along(sim: LiveSim[PlayableGame], event: Event) -> None:
+    """Go offline for a Count and online for a Spend, and close the dialog afterwards."""
+    kind = event.data.get("kind")
+    if kind not in ("count", "spend"):
+        return
+    with sim.paused() as game:
+        piece = game.upgrade
+        if event.kind == "job_started":
+            piece.online = kind == "spend"
+            if not piece.running:
+                piece.next_piece([random.randint(2, 9) for _ in range(2)])
+        elif event.kind == "job_finished":
+            sim.pc.clock.call_later(_DIALOG_S, partial(_close_dialog, piece))
+
+
+def _close_dialog(piece: UpgradeGame) -> None:
+    if piece.state == "dialog":
+        piece.next_piece([])

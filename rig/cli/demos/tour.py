@@ -1,0 +1,126 @@
+"""The scripted demo: the real service on mock pins, checked against the simulator's truth."""
+
+import queue
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from gpiozero import Device
+from gpiozero.pins.mock import MockFactory, MockPWMPin
+
+from rig.cli.demos.stage import UPGRADE_SCREEN, PlayableGame, scratch_state
+from rig.cli.progress import say, showing
+from rig.core.clock import VirtualClock
+from rig.core.errors import JobError
+from rig.core.events import Event
+from rig.core.outcome import Outcome
+from rig.menus.library import Library, load_graph
+from rig.service.devices import StandIns
+from rig.service.requests import Count, Goto, Spend
+from rig.service.results import JobResult
+from rig.service.rig import open_rig
+from rig.service.serve import serving
+from rig.service.service import Service
+from rig.service.settings import Config, GestureSettings
+from rig.sim.card import CaptureCard
+from rig.sim.pc import SimPC
+from rig.sim.wire import SerialWire
+
+_FAILURES = 4
+_PATIENCE_S = 300
+
+
+class _PacedClock(VirtualClock):
+    """Runs no faster than real time, and waits for a slow machine instead of dropping frames."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._due = time.monotonic()
+
+    def wait_for(self, ready: Callable[[], object], timeout_s: float) -> bool:
+        before = self.now()
+        found = super().wait_for(ready, timeout_s)
+        self._due = max(self._due + self.now() - before, time.monotonic() - 0.2)
+        time.sleep(max(0.0, self._due - time.monotonic()))
+        return found
+
+
+def tour() -> JobResult:
+    clock = _PacedClock()
+    game = PlayableGame(clock, load_graph(Library(None).find_name("raid")))
+    pc = SimPC(clock, game)
+    stand_ins = StandIns(CaptureCard(clock, pc), SerialWire(clock, pc).open)
+    short = Goto(game="raid", state=UPGRADE_SCREEN), Count()
+    config = Config(gestures=GestureSettings(short=short, long=(Spend(continue_upgrade=True),)))
+    piece = game.upgrade
+    with (
+        scratch_state() as state,
+        _mock_pins() as pins,
+        open_rig(config, state, clock=clock, stand_ins=stand_ins) as rig,
+        serving(rig) as service,
+        showing(rig.events),
+    ):
+        piece.next_piece([_FAILURES])
+        say("Short press. The PC is offline, in the Bastion: go to the upgrade screen and Count.")
+        count = _press(service, pins, 0.1)
+        checks = {
+            "reached the upgrade screen": game.state == UPGRADE_SCREEN,
+            "Count ended at the connection error": (count.outcome, piece.state)
+            == (Outcome.CONNECTION_ERROR, "dialog"),
+            f"counted the game's {piece.failures} failures": count.data.get("fail_count")
+            == piece.failures,
+        }
+
+        piece.next_piece([1])
+        piece.online = True
+        time.sleep(config.panel.quiet_s)
+        say("Long hold. The PC is online with a cheap piece: Spend that many attempts, and halt.")
+        spend = _press(service, pins, config.panel.long_hold_s + 0.3)
+        used = piece.failures + piece.upgrades
+        checks |= {
+            f"spent exactly {_FAILURES} attempts": spend.data.get("attempt_count")
+            == used
+            == _FAILURES,
+            "halted the game with one click": spend.outcome is Outcome.MAX_ATTEMPTS_REACHED
+            and not piece.running
+            and [click.effect for click in piece.clicks] == ["start", "start", "halt"],
+            "left no key or button down": not (pc.keys_down or pc.buttons_down),
+        }
+    passed = all(checks.values())
+    lines = [f"{'ok' if ok else 'FAILED':<7}{name}" for name, ok in checks.items()]
+    return JobResult(
+        "demo",
+        Outcome.DONE if passed else Outcome.ERROR,
+        "\n".join(["Against the simulator's own truth:", *lines]),
+        {"passed": passed, "checks": checks, "count": count.to_json(), "spend": spend.to_json()},
+    )
+
+
+@contextmanager
+def _mock_pins() -> Iterator[MockFactory]:
+    """Also on a Pi, whose real pins may belong to the service."""
+    before, Device.pin_factory = Device.pin_factory, MockFactory(pin_class=MockPWMPin)
+    try:
+        yield Device.pin_factory
+    finally:
+        Device.pin_factory = before
+
+
+def _press(service: Service, pins: MockFactory, seconds: float) -> JobResult:
+    """Work the button, and return the last result of the jobs that it starts."""
+    events: queue.SimpleQueue[Event] = queue.SimpleQueue()
+    button = pins.pin(service.rig.config.panel.button_pin)
+    with service.events.listening(
+        lambda e: events.put(e) if e.kind == "sequence_finished" else None
+    ):
+        button.drive_low()
+        time.sleep(seconds)
+        button.drive_high()
+        try:
+            events.get(timeout=_PATIENCE_S)
+        except queue.Empty:
+            raise JobError(Outcome.ERROR, "The button's job did not finish.") from None
+    time.sleep(0.2)  # For the progress lines, which come from another thread.
+    result = service.last_results[-1]
+    say(f"  {result.outcome}: {result.message}")
+    return result

@@ -5,17 +5,19 @@ from contextlib import suppress
 
 from rig.core.errors import BadFrameError
 from rig.core.frames import Image
-from rig.core.geometry import Box
 from rig.core.ports import Ports
 from rig.core.text import TextElement
+from rig.menus.appearance import style_of
 from rig.menus.eyes import Eyes, Sight
-from rig.menus.highlight import highlighted, items_with
+from rig.menus.highlight import Cursor
 from rig.menus.labels import Hit
 from rig.menus.pictures import Picture
+from rig.menus.schema import Action
 
 _FRAME_WAIT_S = 0.5
 _GAP_S = 0.08
 _RESTLESS_S = 1.5
+_RECOLOURED = 45
 
 
 def picture_now(ports: Ports) -> Picture | None:
@@ -56,13 +58,27 @@ def await_answer(
 
 
 def highlight_in(lines: Sequence[TextElement], image: Image, before: Image | None) -> str | None:
-    """The one line that stands out in its column or row. With `before`, it must have changed."""
-    tried: set[frozenset[Box]] = set()
-    lit: set[Box] = set()
-    for across in (False, True):
-        for line in lines:
-            items = items_with(Hit(line.box, line, True, True), lines, across=across)
-            if len(items) > 2 and frozenset(items) not in tried:
-                tried.add(frozenset(items))
-                lit |= {box for box in [highlighted(items, image, before)] if box}
-    return next(line.text for line in lines if line.box in lit) if len(lit) == 1 else None
+    """The one line on which a `select` would stop. `before` is from before an arrow key."""
+    changed = []
+    if before is not None and before.shape == image.shape:
+        changed = [
+            line
+            for line in lines
+            if style_of(before, line.box).distance(style_of(image, line.box)) >= _RECOLOURED
+        ]
+    named = (line for line in changed or lines if line.text.strip())
+    lit = [line for line in named if _is_selected(line, lines, image, before if changed else None)]
+    return lit[0].text if len(lit) == 1 else None
+
+
+def _is_selected(
+    line: TextElement, lines: Sequence[TextElement], image: Image, before: Image | None
+) -> bool:
+    for direction in ("down", "right"):
+        cursor = Cursor(Action(action="select", target=line.text, direction=direction))
+        if before is not None:
+            cursor.see(before, lines, [])
+        cursor.see(image, lines, [Hit(line.box, line, True, True)])
+        if cursor.on_target:
+            return True
+    return False

@@ -47,12 +47,12 @@ class Cursor:
         self._unmoved = self._unmoved + 1 if unmoved else 0
         self.may_still_move |= unmoved and not self._resting
         self._target = targets[0].box if targets else None
-        items = _items_with(targets[0], lines, across=self._across) if targets else []
+        items = items_with(targets[0], lines, across=self._across) if targets else []
         if self._colour:
             lit = [box for box in items if style_of(image, box).has(self._colour)]
             self._current = lit[0] if 0 < len(lit) <= max(1, len(items) // 2) else None
         elif not unmoved:
-            self._current = _standing_out(items, image, self._before and self._before[0])
+            self._current = highlighted(items, image, self._before and self._before[0])
         self._before, self._resting = (image, lines), False
 
     def rest(self) -> None:
@@ -79,7 +79,7 @@ def _looks_the_same(
     return all(style_of(old, e.box).distance(style_of(new, e.box)) < _DIFFERENT for e in lines)
 
 
-def _items_with(target: Hit, lines: Sequence[TextElement], *, across: bool) -> list[Box]:
+def items_with(target: Hit, lines: Sequence[TextElement], *, across: bool) -> list[Box]:
     """The target's box, then those of the other items in its column or, `across`, in its row."""
     box = target.line.box
     reach = 1.5 * box.height
@@ -95,12 +95,11 @@ def _items_with(target: Hit, lines: Sequence[TextElement], *, across: bool) -> l
     return [target.box, *(other for other in alike if lines_up(other))]
 
 
-def _standing_out(items: list[Box], image: Image, before: Image | None) -> Box | None:
+def highlighted(items: list[Box], image: Image, before: Image | None) -> Box | None:
     """The one item that stands out. Headings and greyed items do too, but never change."""
     styles = [style_of(image, box) for box in items]
     company = [sum(a.distance(b) < _DIFFERENT for b in styles) for a in styles]
     odd = [n for n, alike in enumerate(company) if alike == 1 and max(company) > 1]
     if before is not None and before.shape == image.shape:
-        changed = [n for n in odd if styles[n].distance(style_of(before, items[n])) >= _DIFFERENT]
-        odd = changed or odd
+        odd = [n for n in odd if styles[n].distance(style_of(before, items[n])) >= _DIFFERENT]
     return items[odd[0]] if len(odd) == 1 else None

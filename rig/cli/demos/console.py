@@ -8,6 +8,7 @@ import webbrowser
 from contextlib import ExitStack
 from functools import partial
 
+from rig.capture.settings import CaptureSettings
 from rig.cli.demos.stage import UPGRADE_SCREEN, PlayableGame, find_graph, scratch_state
 from rig.cli.progress import say, showing
 from rig.cli.signals import cancellation
@@ -33,7 +34,9 @@ def open_console(game: str, port: int) -> JobResult:
         stopped = stack.enter_context(cancellation())
         sim = stack.enter_context(LiveSim(partial(PlayableGame, graph=graph, start=start)))
         config = Config(
-            source=sim.url, hid=HidSettings(port=sim.port), panel=PanelSettings(enabled=False)
+            capture=CaptureSettings(source=sim.url),
+            hid=HidSettings(port=sim.port),
+            panel=PanelSettings(enabled=False),
         )
         rig = stack.enter_context(open_rig(config, stack.enter_context(scratch_state())))
         service = stack.enter_context(serving(rig))

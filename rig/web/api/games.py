@@ -19,12 +19,13 @@ from rig.web import trying
 from rig.web.api.edits import Edit
 from rig.web.console import HEAVY, Shared
 from rig.web.drafts import Draft
+from rig.web.guard import MAX_BODY_BYTES
 
 router = APIRouter(prefix="/games", tags=["games"])
 
 
 class Text(Settings):
-    text: str
+    text: str = Field(max_length=MAX_BODY_BYTES)
     """The whole file. Empty begins a new graph."""
 
 

@@ -24,7 +24,7 @@ function margin([name, levels]) {
   const [title, meaning] = MARGINS[name] ?? [sentence(name)];
   const tone = levels <= 0 ? "bad" : levels < THIN_LEVELS ? "warn" : "good";
   const meter = el(`div.meter.${tone}`, el("div", { style: { width: percent(clamp(levels / AMPLE_LEVELS, 0.03, 1)) } }));
-  return el("li", el("div.grow", el("b", title), el("p.hint", meaning)), meter, el(`b.levels.${tone}`, levels.toFixed(1)));
+  return el("li", el("div.grow", el("b", title), el("p.hint", meaning)), meter, el(`b.levels.${tone}`, levels.toFixed(Math.abs(levels) < 10 ? 1 : 0)));
 }
 
 function boxTools(stage) {

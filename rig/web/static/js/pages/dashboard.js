@@ -35,11 +35,21 @@ function picture(signal) {
   return stage.root;
 }
 
+/** The same advice as the panel's light and sound give. */
+function nextStep(last) {
+  if (!UPGRADES.includes(last?.kind)) return null;
+  if (last.void) return ["Count void", "Count again before you spend"];
+  if (!isSure(last) || (last.kind === "count" && last.outcome !== "CONNECTION_ERROR")) return null;
+  if (last.kind === "count" && last.fail_count) return ["Count ready", "Go online, open a spare piece, and Spend"];
+  if (last.kind === "spend" && (last.balance ?? last.remaining_attempts)) return ["Next piece", "Open another spare piece, and Spend"];
+  return ["Upgrade now", "Your real piece is next"];
+}
+
 function stateOf({ job, last_result: last, alarm, health: checks }) {
-  if (job) return [doing(job), job.bar_state ? `Bar: ${sentence(job.bar_state).toLowerCase()}` : job.screen && `On ${job.screen}`];
+  if (job) return [doing(job), job.bar_state ? `Bar: ${sentence(job.bar_state).toLowerCase()}` : job.screen ? `On ${job.screen}` : `From the ${job.origin}`];
   if (alarm) return ["Alarm", "The game may still be running"];
   if (checks.some((check) => check.ok === false)) return ["Needs attention", "See Health, below"];
-  return ["Ready", last?.state && `Last seen on ${last.state}`];
+  return nextStep(last) ?? ["Ready", last?.state ? `Last seen on ${last.state}` : "Waiting for a job"];
 }
 
 function failuresOf({ job, last_result: last }) {
@@ -63,29 +73,36 @@ function figure(signal, title, read, kind = "") {
   return el(`div.card.figure.${kind}`, el("h2", title), value, remark);
 }
 
-function activity(signal) {
+function stateFigure(signal) {
+  const root = figure(signal, "State", stateOf, "state");
+  const cancel = root.appendChild(button("Cancel", () => post("cancel"), "danger.large"));
+  // It stays when the status is lost, since it may be only the stream that is down.
+  onStatus(signal, (now) => (cancel.hidden = now ? !now.job : cancel.hidden));
+  cancel.hidden = !status?.job;
+  return root;
+}
+
+function lastJob(signal) {
   const root = el("div.part");
-  const cancel = button("Cancel", () => post("cancel"), "danger.large");
-  const draw = whenChanged((origin, last) => {
-    if (origin) return fill(root, card("Running", el("p.dim", `Started from the ${origin}.`), cancel));
+  const draw = whenChanged((last) => {
     const link = last?.run_id && el("a", { href: `#/history/${last.run_id}` }, "Timeline");
     const heading = last && el("div.row", el("b", jobName(last.kind)), outcomePill(last), el("span.grow"), link);
-    return fill(root, last && card("Last job", heading, el("p.result", last.message)));
+    fill(root, last && card("Last job", heading, el("p.result", last.message)));
   });
-  onStatus(signal, (now) => now && draw(now.job?.origin, now.last_result));
+  onStatus(signal, (now) => now && draw(now.job ? null : now.last_result));
   return root;
 }
 
 export function dashboard(signal) {
   const figures = el(
     "div.figures",
-    figure(signal, "State", stateOf, "state"),
+    stateFigure(signal),
     figure(signal, "Failures", failuresOf),
     figure(signal, "Attempts left", attemptsOf),
   );
   return el(
     "div.columns.dashboard",
-    el("div.stack", figures, picture(signal)),
-    el("div.stack", upgrading(signal), activity(signal), navigating(signal), health(signal)),
+    el("div.stack", figures, picture(signal), health(signal)),
+    el("div.stack", upgrading(signal), lastJob(signal), navigating(signal)),
   );
 }

@@ -56,7 +56,7 @@ function toolbar(signal, onSwitch) {
     offer(games, (names = (await get("games")).games), lastGame.get());
     await (draft.dirty ? draw() : draft.open(games.value));
   })();
-  return el("div.row.fields", games, button("New", create), el("span.grow"), undo, keep);
+  return el("div.row.fields", games, button("New", create, "pushing"), undo, keep);
 }
 
 function findings({ findings: { errors, warnings } }) {

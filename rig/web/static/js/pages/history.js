@@ -56,7 +56,7 @@ async function oneRun(id) {
   return [
     el(
       "div.card",
-      el("div.row", el("h1", `${jobName(run.kind)} #${run.id}`), outcomePill(run), el("span.grow"), download),
+      el("div.row.fields", el("div.row.grow", el("h1", `${jobName(run.kind)} #${run.id}`), outcomePill(run)), download),
       el("p.dim", [when(run.started), gist(run)].filter(Boolean).join(" · ")),
       el("p.result", run.message),
       !run.evidence_complete && el("p.warn", "Some of this run's evidence was dropped, or has been pruned."),

@@ -1,15 +1,19 @@
 // Teach mode: drive the PC through its picture, and save what the rig makes of it.
 
 import { call, gamePath, get, post } from "../api.js";
-import { clamp, el, fill, percent, sleep, whenChanged } from "../dom.js";
+import { el, fill, sleep, whenChanged } from "../dom.js";
 import { ask, askName, toast } from "../parts/dialogs.js";
 import { forwardKeys, keypad } from "../parts/keyboard.js";
 import { lesson } from "../parts/lesson.js";
-import { fractionsOf, labelBoxes, Stage } from "../parts/stage.js";
+import { forwardClicks } from "../parts/pointer.js";
+import { labelBoxes, Stage } from "../parts/stage.js";
 import { button, card, diffView, field, form, lastGame, note, offer, textInput } from "../parts/widgets.js";
 import { plural } from "../words.js";
 
 const POLL_MS = 600;
+const HOW_TO_CLICK = matchMedia("(pointer: coarse)").matches
+  ? "Tap the picture to aim, then confirm the click."
+  : "Click the picture to click the PC. After that, your keyboard goes there too.";
 const PHASES = { reading: ["Reading the screen…", "busy"], ready: ["Your turn", "good"], paused: ["Paused", "warn"] };
 
 function welcome(update) {
@@ -53,7 +57,7 @@ async function finish(update) {
 
 function classroom(signal, update) {
   const stage = new Stage(signal, "screen");
-  const [labels, marks] = [stage.layer(), stage.layer()];
+  const labels = stage.layer();
   const [title, phase, problem] = [el("h1"), el("span.pill", { role: "status", "aria-label": "Teaching" }), el("p.bad")];
   let [now, sending, picking] = [null, false, false];
 
@@ -63,19 +67,13 @@ function classroom(signal, update) {
       return void toast(now.phase === "paused" ? "Teaching is paused." : "Not sent: the rig is still reading the screen.", "warn");
     }
     sending = true;
-    fill(marks, "x" in step && el("div.ripple", { style: { left: percent(step.x), top: percent(step.y) } }));
+    pointer.mark(step);
     draw(now);
     const answer = await post("teach/step", step).catch((error) => toast(error.message, "bad"));
     sending = false;
-    fill(marks);
+    pointer.mark({});
     update(answer ?? now);
     return Boolean(answer);
-  }
-
-  function point(event, mouseButton) {
-    event.preventDefault();
-    const [x, y] = fractionsOf(event, stage.image).map((part) => clamp(part, 0, 1));
-    send(picking ? { do: "number", x, y } : { do: "click", x, y, button: mouseButton });
   }
 
   async function rename(state) {
@@ -84,6 +82,7 @@ function classroom(signal, update) {
   }
 
   const learnt = lesson(rename);
+  const pointer = forwardClicks(stage, () => now, (click) => send(picking ? { do: "number", x: click.x, y: click.y } : click));
   const mark = (text, role) => button(text, () => send({ do: "mark", role }), "grow");
   const pick = button("Pick numbers", () => ((picking = !picking), draw(now)), "grow");
   const pause = button("Pause", async () => update(await post("teach/pause")));
@@ -95,11 +94,12 @@ function classroom(signal, update) {
   const drawPhase = whenChanged((text, tone) => (fill(phase, text).className = `pill ${tone}`));
 
   function draw(status) {
+    if (status.state !== now?.state) pointer.mark({});
     now = status;
     const shown = sending ? "reading" : now.phase;
     fill(title, now.name);
     fill(problem, now.problem);
-    fill(hint, picking ? "Click each number that the benchmark should read. Nothing is sent to the PC." : "Click the picture to click the PC. After that, your keyboard goes there too.");
+    fill(hint, picking ? "Click each number that the benchmark should read. Nothing is sent to the PC." : HOW_TO_CLICK);
     drawPhase(...PHASES[shown]);
     drawLabels(shown === "ready" && { elements: now.elements, size: now.size });
     stage.root.classList.toggle("waiting", shown === "reading");
@@ -111,8 +111,6 @@ function classroom(signal, update) {
 
   stage.root.classList.add("driving");
   stage.root.tabIndex = 0;
-  stage.image.addEventListener("click", (event) => point(event, "left"));
-  stage.image.addEventListener("contextmenu", (event) => point(event, "right"));
   forwardKeys(stage.root, send);
 
   // Leaving frees the rig at once, rather than when its patience runs out.
@@ -125,7 +123,7 @@ function classroom(signal, update) {
     "div.stack",
     el("div.row.apart", el("div.row", title, phase), actions),
     problem,
-    el("div.columns.teach", el("div.stack", stage.root, hint, keys, learnt.graph), el("div.stack", card("This screen is", roles), learnt.cards)),
+    el("div.columns", el("div.stack", stage.root, pointer.root, hint, keys, learnt.graph), el("div.stack", card("This screen is", roles), learnt.cards)),
   );
   return { root, draw };
 }

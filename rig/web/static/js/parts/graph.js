@@ -20,13 +20,20 @@ function measure(nodes) {
     Object.assign(node, { x: left(node.column), y: MARGIN + HEIGHT / 2 + node.row * ROW, width: widths[node.column] });
   }
   const lowest = Math.max(...[...nodes.values()].map((node) => node.y));
-  return [left(widths.length) - GAP + ARC * 0.8, lowest + HEIGHT / 2 + MARGIN];
+  return [left(widths.length) - GAP + ARC * 0.8, lowest + ROW];
 }
 
 function curve(from, to) {
   const [start, end] = [from.x + from.width + 2, to.x - 2];
   if (from.column === to.column) {
     return `M${start} ${from.y + 6}C${start + ARC} ${from.y + 6} ${start + ARC} ${to.y - 6} ${start} ${to.y - 6}`;
+  }
+  if (to.column - from.column > 1) {
+    // Beneath the far screen's row, so as to pass the screens in between.
+    const [out, lane, up] = [from.x + from.width * 0.7, to.y + ROW / 2, to.x + to.width / 2];
+    const leave = from.y + (lane > from.y ? 1 : -1) * (HEIGHT / 2 + 2);
+    const dip = lane + ROW / 3;
+    return `M${out} ${leave}C${out} ${dip} ${up} ${dip + ROW / 3} ${up} ${to.y + HEIGHT / 2 + 2}`;
   }
   return `M${start} ${from.y}C${start + GAP * 0.7} ${from.y} ${end - GAP * 0.7} ${to.y} ${end} ${to.y}`;
 }

@@ -5,6 +5,7 @@ import { spaced, when } from "../words.js";
 import { field, offer } from "./widgets.js";
 
 const NOT_MEASURES = ["run", "time", "game", "job", "repetition", "counted", "picture", "message"];
+const FEW_MEASURES = 4;
 const MOST_COLUMNS = 40;
 const MOST_ROWS = 500;
 
@@ -54,5 +55,6 @@ export function results(rows, filter) {
   const download = el("a.button", { href: `api/results.csv?${new URLSearchParams(filter)}`, download: true }, "Download CSV");
   const picker = field("Chart", choice, "measure");
   picker.hidden = drawn.hidden = !measures.length;
-  return [el("div.row.fields.apart", picker, download), drawn, el("div.scroll", table(rows.slice(-MOST_ROWS), measures))];
+  const listed = el("div.scroll", table(rows.slice(-MOST_ROWS), measures));
+  return [el("div.row.fields.apart", picker, download), el(measures.length > FEW_MEASURES ? "div.stack" : "div.columns.even", drawn, listed)];
 }

@@ -25,7 +25,7 @@ export function barStrip(timeline) {
     return el(`div.span.phase-${data.phase}`, { title, style: { left: left(time), width: percent(lasted / length) } });
   });
   const clicks = marks.filter(isClick).map(({ time, data }) => el("div.click", { style: { left: left(time) } }, el("span", sentence(data.purpose))));
-  const ticks = Array.from({ length: TICKS + 1 }, (_, n) => el("span", seconds((length * n) / TICKS)));
+  const ticks = Array.from({ length: TICKS + 1 }, (_, n) => el("span", seconds(Math.max(start + (length * n) / TICKS - timeline[0].time, 0))));
   const seen = Object.keys(PHASES).filter((phase) => changes.some(({ data }) => data.phase === phase));
   const legend = seen.map((phase) => el("span", el(`span.dot.phase-${phase}`), PHASES[phase]));
   return card("The bar over time", el("div.strip", spans, clicks), el("div.axis", ticks), el("div.row.legend", legend));

@@ -10,7 +10,6 @@ import { button, card, field, form, offer, tabs, textInput } from "./widgets.js"
 
 function stateForm(picked, onMade) {
   const name = textInput({ required: true, maxlength: 100, placeholder: "main_menu" });
-  const chips = el("div.row");
   async function make() {
     const state = name.value.trim();
     if (!picked.size) throw new Error("Read the screen, then pick the labels that tell it from the others.");
@@ -20,9 +19,8 @@ function stateForm(picked, onMade) {
     name.value = "";
     onMade(state);
   }
-  const hint = el("p.hint", "Pick two or three labels on the picture that only this screen has, and that never change.");
-  const draw = () => fill(chips, picked.size ? [...picked].map((text) => el("span.chip", text)) : hint);
-  return { draw, root: form("part", make, chips, el("div.row.fields", field("State name", name), el("button.primary", "Make state"))) };
+  const hint = el("p.hint", "Pick two or three labels that only this screen has, and that never change.");
+  return { root: form("part", make, hint, el("div.row.fields", field("State name", name), el("button.primary", "Make state"))) };
 }
 
 function transitionForm(attempt) {
@@ -70,17 +68,21 @@ function transitionForm(attempt) {
 export function workbench(signal, onState) {
   const stage = new Stage(signal, "screen");
   const [labels, verdict, picked] = [stage.layer(), el("span.grow.dim"), new Set()];
+  const words = el("div.row.words");
   let [mode, sight] = ["state", null];
 
   function draw() {
-    fill(labels, sight?.elements.map(({ text, box }) => {
-      const pressed = mode === "state" ? picked.has(text) : forms.transition.isPicked(text);
-      return button(null, () => pick(text), "box.label", { "aria-label": text, title: text, "aria-pressed": `${pressed}`, style: placed(box, sight.size) });
-    }));
+    const elements = sight?.elements ?? [];
+    const pressed = (text) => ({ "aria-pressed": `${mode === "state" ? picked.has(text) : forms.transition.isPicked(text)}` });
+    const outline = ({ text, box }) => button(null, () => pick(text), "box.label", { "aria-label": text, title: text, style: placed(box, sight.size), ...pressed(text) });
+    fill(labels, elements.map(outline));
+    // The same labels again, large enough for a finger.
+    fill(words, [...new Set(elements.map(({ text }) => text))].map((text) => button(text, () => pick(text), "small", pressed(text))));
     const unknown = sight?.candidates.length ? `This fits ${sight.candidates.join(" and ")} equally.` : "This screen has no state yet.";
     fill(verdict, !sight ? "Live. Read it to pick labels." : sight.state ? ["This is ", el("b.good", sight.state), "."] : unknown);
     live.hidden = !sight;
-    Object.entries(forms).forEach(([name, each]) => (each.draw(), (each.root.hidden = name !== mode)));
+    forms.transition.draw();
+    Object.entries(forms).forEach(([name, { root }]) => (root.hidden = name !== mode));
   }
 
   function pick(text) {
@@ -115,7 +117,7 @@ export function workbench(signal, onState) {
   const forms = { state: stateForm(picked, made), transition: transitionForm(attempt) };
   const live = button("Live", () => see(null));
   const choice = tabs({ state: "New state", transition: "New transition" }, (chosen) => ((mode = chosen), draw()));
-  const controls = el("fieldset.part", el("div.row", verdict, live, button("Read screen", look, "primary")), choice, forms.state.root, forms.transition.root);
+  const controls = el("fieldset.part", el("div.row", verdict, live, button("Read screen", look, "primary")), choice, words, forms.state.root, forms.transition.root);
   draft.addEventListener("change", draw, { signal });
   onStatus(signal, (status) => (controls.disabled = !status || Boolean(status.job)));
   draw();

@@ -1,0 +1,81 @@
+"""What a user does on the console's pages."""
+
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def agree(page, answer):
+    press(page.get_by_role("dialog"), answer)
+
+
+def field(page, name):
+    return page.get_by_label(name, exact=True)
+
+
+def card(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def drag(page, element, across, down):
+    box = element.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + across, y + down, steps=3)
+    page.mouse.up()
+
+
+class Pupil:
+    """Teach mode. Each call returns once the rig has read the screen again."""
+
+    def __init__(self, page, game):
+        self.page = page
+        self.picture = page.locator(".stage > img")
+        field(page, "Game name").fill(game)
+        press(page, "Start teaching")
+        self.await_turn()
+
+    def await_turn(self):
+        expect(field(self.page, "Teaching")).to_have_text("Your turn")
+
+    def step(self, act):
+        with self.page.expect_response("**/api/teach/step") as answer:
+            act()
+        assert answer.value.ok, answer.value.text()
+        self.await_turn()
+        return answer.value.json()
+
+    def place_of(self, label, along=0.5):
+        """On the picture, where the page outlines this label."""
+        box = self.page.locator(".stage").get_by_title(label).first.bounding_box()
+        origin = self.picture.bounding_box()
+        x, y = box["x"] + box["width"] * along, box["y"] + box["height"] / 2
+        return {"x": x - origin["x"], "y": y - origin["y"]}
+
+    def click(self, label, along=0.5):
+        place = self.place_of(label, along)
+        return self.step(lambda: self.picture.click(position=place))
+
+    def key(self, key):
+        return self.step(lambda: self.page.locator(".stage").press(key))
+
+    def press(self, button):
+        return self.step(lambda: press(self.page, button))
+
+    def rename(self, old, new):
+        press(self.page, f"Rename {old}")
+        field(self.page.get_by_role("dialog"), "Name").fill(new)
+        agree(self.page, "Rename")
+        expect(self.page.locator(".graph").get_by_label(new, exact=True)).to_be_visible()
+
+    def save(self):
+        press(self.page, "Review and save")
+        agree(self.page, "Save")
+        expect(self.page.locator(".toast")).to_contain_text("Saved")
+        press(self.page, "Finish")
+        expect(field(self.page, "Game name")).to_be_visible()

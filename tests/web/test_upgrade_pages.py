@@ -1,0 +1,125 @@
+import re
+
+import pytest
+
+from rig.history.export import load_export
+from rig.sim.live import LiveSim
+from rig.sim.raid import UpgradeGame
+from tests.waiting import wait_until
+from tests.web.conftest import PHONE
+from tests.web.desks import desk_at
+from tests.web.pages import agree, card, drag, expect, field, press
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def desk(state_dir):
+    with (
+        LiveSim(lambda clock: UpgradeGame(clock, [3])) as sim,
+        desk_at(sim, state_dir, token="a-token-for-the-tests") as desk,
+    ):
+        yield desk
+
+
+def test_count_spend_and_their_history(desk, visit, review):
+    page = visit(desk, "dashboard")
+    expect(field(page, "State")).to_have_text("Ready")
+    assert "token" not in page.url
+
+    press(page, "Count")
+    expect(page.get_by_role("dialog")).to_contain_text("Is the PC offline?")
+    agree(page, "Cancel")
+    assert desk.service.rig.history.runs() == []
+
+    press(page, "Count")
+    agree(page, "It is offline: count")
+    expect(card(page, "Last job")).to_be_visible()
+    expect(card(page, "Last job")).to_contain_text("Counted", timeout=1000)
+    expect(field(page, "Failures")).to_have_text("3")
+    expect(field(page, "Attempts left")).to_have_text("3")
+    expect(field(page, "State")).to_have_text("Count ready")
+    expect(page.locator(".box.bar")).to_be_visible()
+
+    with desk.pc.paused() as game:
+        game.next_piece([50])
+        game.online = True
+    press(page, "Spend")
+    agree(page, "Spend")
+    expect(field(page, "State")).to_have_text("Spending")
+    expect(card(page, "Last job")).to_contain_text("Spend")
+    expect(field(page, "Attempts left")).to_have_text("0", timeout=1000)
+    expect(field(page, "State")).to_have_text("Upgrade now")
+    assert desk.pc.game.failures == 3
+    review(page, "dashboard")
+
+    page.get_by_role("link", name="History").click()
+    expect(page.locator(".runs li")).to_have_count(2)
+    review(page, "history")
+    page.locator(".runs a").first.click()
+    expect(page.locator(".strip .click")).to_have_text(["Start", "Halt"])
+    expect(page.locator(".strip .phase-fail")).to_have_count(3)
+    review(page, "spend")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export").click()
+    assert load_export(download.value.path()).run.result["fail_count"] == 3
+
+
+def test_cancel_from_a_phone_halts_the_game(desk, visit):
+    with desk.pc.paused() as game:
+        game.next_piece([90])
+    page = visit(desk, "dashboard", PHONE)
+    press(page, "Count")
+    agree(page, "It is offline: count")
+    expect(field(page, "Failures")).to_have_text(re.compile("[1-9]"))
+    press(page, "Cancel")
+    expect(card(page, "Last job")).to_contain_text("Cancelled")
+    assert not desk.pc.game.running
+
+
+def test_pulled_cables_show_with_their_fixes(desk, visit, review):
+    page = visit(desk, "dashboard")
+    expect(page.locator(".stage > img")).to_be_visible()
+    desk.pc.unplug_video()
+    desk.pc.unplug_serial()
+    expect(page.locator(".stage")).to_contain_text("No picture is arriving")
+    expect(page.locator(".stage > img")).to_be_hidden()
+    expect(card(page, "Health").locator("p.warn")).to_have_count(2)
+    desk.service.alarm = "The game may still be running."
+    expect(page.get_by_role("alert")).to_contain_text("may still be running")
+    review(page, "trouble")
+    press(page, "Acknowledge")
+    wait_until(lambda: desk.service.alarm is None)
+
+    desk.pc.plug_video()
+    desk.pc.plug_serial()
+    expect(page.locator(".stage > img")).to_be_visible()
+    expect(field(page, "State")).to_have_text("Ready")
+    press(page, "Run the doctor")
+    expect(card(page, "Health")).to_contain_text("Calibration")
+
+
+def test_calibrating_and_dragging(desk, visit, review):
+    page = visit(desk, "calibration")
+    expect(card(page, "Margins")).to_contain_text("Not calibrated")
+    press(page, "Calibrate")
+    expect(card(page, "Margins")).to_contain_text("Border")
+    found = page.request.get(f"{desk.api.base_url}calibration").json()["calibration"]
+    review(page, "calibration")
+
+    scale = 1280 / page.locator(".stage").bounding_box()["width"]
+    drag(page, page.get_by_role("group", name="Button", exact=True), 4, 0)
+    with page.expect_response("**/api/jobs*") as answer:
+        press(page, "Use these boxes")
+    assert answer.value.json()["bar"] == found["bar"]
+    assert answer.value.json()["button"][0] == pytest.approx(found["button"][0] + 4 * scale, abs=1)
+
+    press(page, "Camera corners")
+    drag(page, field(page, "Top left corner"), 128 / scale, 0)
+    press(page, "Save corners")
+    corners = desk.service.rig.devices.corners
+    assert wait_until(corners.load)[0] == pytest.approx((0.2, 0.1), abs=0.005)
+    review(page, "corners")
+    press(page, "Forget them")
+    wait_until(lambda: corners.load() is None)
+    assert desk.pc.pc.log == []

@@ -14,6 +14,9 @@ from rig.upgrade.strip import StripCutter
 
 Sight = tuple[float, Reading]
 
+STALE_S = 0.1
+"""A frame that has waited this long may have newer ones behind it."""
+_LEAST_STEP_S = 0.036
 _PACE_FRAMES = 100
 _DIALOG_CHECK_S = 0.2
 """The check decodes a whole frame, which is too slow to do for each."""
@@ -23,8 +26,8 @@ NO_FRAMES = "No frames are arriving. Check the capture device and its cable."
 class Eye(Protocol):
     """Live frames, or the strips of a stored run."""
 
-    def look(self, timeout_s: float) -> Sight | None:
-        """The next frame, in order."""
+    def look(self, timeout_s: float, *, newest: bool = False) -> Sight | None:
+        """The next frame in order, or the newest, which leaves a gap."""
 
     def why_blind(self) -> JobError:
         """Why the bar has not been seen to move."""
@@ -50,8 +53,11 @@ class LiveEye:
         self._ports.emit(BAR_FRAME, ArrayFrame(self.frame.time, self._idle_strip))
         return self.frame.time, self._reader.read(self._idle_strip)
 
-    def look(self, timeout_s: float) -> Sight | None:
-        frame = self._ports.frames.read(timeout_s)
+    def look(self, timeout_s: float, *, newest: bool = False) -> Sight | None:
+        frames = self._ports.frames
+        frame = frames.latest(timeout_s) if newest else frames.read(timeout_s)
+        while frame is not None and self._can_skip(frame):
+            frame = frames.read(timeout_s)
         if frame is None:
             return None
         self.frame = frame
@@ -83,6 +89,12 @@ class LiveEye:
         if blank is not None:
             return JobError(Outcome.NO_SIGNAL, f"No signal: the capture shows {blank}.")
         return JobError(Outcome.WRONG_SCREEN, "The upgrade screen was moved, covered or left.")
+
+    def _can_skip(self, frame: Frame) -> bool:
+        """A machine that has fallen behind catches up by judging only 20 frames a second."""
+        behind = self._ports.clock.now() - frame.time > STALE_S
+        readable = self.phase is not Phase.UNREADABLE
+        return behind and readable and frame.time - self.frame.time < _LEAST_STEP_S
 
     def _read(self, frame: Frame) -> Reading:
         if frame.size != self._calibration.frame_size:

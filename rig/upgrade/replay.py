@@ -107,7 +107,7 @@ class _StoredRun:
         self._checks = deque(event for event in events if event.kind == "live_check")
         self._clicked_at = clock.now()
 
-    def look(self, timeout_s: float) -> Sight | None:
+    def look(self, timeout_s: float, *, newest: bool = False) -> Sight | None:
         now = self._clock.now()
         taken = self._replay.take_strip(min(now + timeout_s, self._events[-1].time))
         self._clock.sleep(timeout_s if taken is None else taken[0] - now)

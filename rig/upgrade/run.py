@@ -8,7 +8,7 @@ from rig.core.errors import JobError, SourceEndedError
 from rig.core.outcome import Outcome
 from rig.core.ports import Ports
 from rig.upgrade.bar import NEARLY_FULL, Phase
-from rig.upgrade.eye import Eye, Sight
+from rig.upgrade.eye import STALE_S, Eye, Sight
 from rig.upgrade.result import GameStatus, UpgradeResult
 from rig.upgrade.settings import UpgradeSettings
 from rig.upgrade.toggle import Toggle
@@ -25,6 +25,7 @@ _REACTION_S = 0.15
 """Allowed for the game to act on a click, beyond the delay of the picture."""
 _CLICK_S = 0.15
 """Allowed for a click to reach the game."""
+_BACKLOG_S = 0.25
 _MOST_HALTS = 3
 
 
@@ -57,12 +58,18 @@ class Run:
         """Why the game must be halted, other than the limit."""
         self._cancelled_at = math.inf
         self._link_ok_at = self._start_clicked_at = ports.clock.now()
+        self._catching_up_s = 0.0
         self._halts = 0
         self._delay_s = ports.capture_delay_s
 
     @property
     def started(self) -> bool:
         return self._tracker.started
+
+    @property
+    def _must_halt(self) -> bool:
+        wanted = self._tracker.limit_reached or self._trouble is not None
+        return wanted and self._toggle is not None
 
     def play(self) -> UpgradeResult:
         """Never raises: whatever goes wrong, the game is halted if it can be seen."""
@@ -112,9 +119,13 @@ class Run:
             self._check_time()
 
     def _look(self) -> None:
-        sight = self._eye.look(0.05)
+        # A halt is worth more than a count, so a backlog that will not clear is dropped for it.
+        began, stuck = self._ports.clock.now(), self._catching_up_s > _BACKLOG_S
+        sight = self._eye.look(0.05, newest=stuck)
         now = self._ports.clock.now()
         self._seen_at = now if sight is None else sight[0]
+        hindered = self._must_halt and now - self._seen_at > STALE_S and not stuck
+        self._catching_up_s = self._catching_up_s + now - began if hindered else 0.0
         if sight is None:
             return
         was_started = self.started
@@ -140,14 +151,14 @@ class Run:
         effect_at = toggle.released_at + self._delay_s + _REACTION_S
         if tracker.stopped and self._seen_at > effect_at:
             return tracker.stopped
-        if tracker.limit_reached or self._trouble is not None:
+        if self._must_halt:
             self._halt(toggle, effect_at if self._halts else -math.inf)
         return None
 
     def _let_go(self, toggle: Toggle) -> GameStatus | None:
         """The link went in the middle of a click. Nothing is decided until it is back."""
         now = self._ports.clock.now()
-        if now - self._seen_at > 0.1:  # Each try may block, so catch up with the picture first.
+        if now - self._seen_at > STALE_S:  # Each try may block, so catch up first.
             return None
         if now - self._link_ok_at < _LINK_S:
             toggle.release()
@@ -158,7 +169,7 @@ class Run:
 
     def _halt(self, toggle: Toggle, since: float) -> None:
         now = self._ports.clock.now()
-        if now - self._seen_at > 0.1 or not self._tracker.running_since(since, now):
+        if now - self._seen_at > STALE_S or not self._tracker.running_since(since, now):
             return
         # A click that lands just after a success would start the game again: see how it ends.
         if self._tracker.time_left_s(now) < self._ports.capture_delay_s + _CLICK_S:

@@ -3,6 +3,7 @@
 import pytest
 
 from rig.upgrade.replay import replay_evidence
+from rig.upgrade.strip import StripCutter
 from tests.upgrade.stations import effects, station, when
 
 
@@ -174,3 +175,15 @@ def test_evidence_replays_a_continued_spend_and_is_judged_anew():
     assert replayed(rig) == result
     del rig.bar_frames[15:45]
     assert replayed(rig).outcome == "VIDEO_GAP"
+
+
+@pytest.mark.parametrize(
+    ("judging_s", "outcome"), [(0.03, "MAX_ATTEMPTS_REACHED"), (0.07, "VIDEO_GAP")]
+)
+def test_a_machine_too_slow_for_every_frame_still_halts(judging_s, outcome, monkeypatch):
+    rig = station([99], online=True, fps=60)
+    cut = StripCutter.cut
+    monkeypatch.setattr(StripCutter, "cut", lambda *args: rig.clock.sleep(judging_s) or cut(*args))
+    result = rig.jobs.spend(4)
+    assert (result.outcome, effects(rig)) == (outcome, ["start", "halt"])
+    assert rig.game.failures == 4 or not result.outcome.sure

@@ -19,6 +19,13 @@ from rig.upgrade.store import CalibrationStore
 from rig.upgrade.toggle import ParkedToggle
 from rig.upgrade.watching import watch_video
 
+_LOST_SIGHT_OF_IDLE = {
+    Outcome.NO_SIGNAL,
+    Outcome.WRONG_SCREEN,
+    Outcome.ALREADY_RUNNING,
+    Outcome.STALLED,
+}
+
 
 class UpgradeJobs:
     """Bad arguments raise InvalidInputError. Whatever else goes wrong is in the result."""
@@ -102,7 +109,8 @@ class UpgradeJobs:
         return result
 
     def _refusal(self, outcome: Outcome, message: str, limit: int) -> UpgradeResult:
-        result = UpgradeResult(outcome, message, remaining_attempts=limit)
+        idle = self._preflight.saw_idle and outcome not in _LOST_SIGHT_OF_IDLE
+        result = UpgradeResult(outcome, message, 0, 0, limit, game="idle" if idle else "unknown")
         self._ports.emit("run_ended", self._preflight.last_frame, **result.to_json())
         return result
 

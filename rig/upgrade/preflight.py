@@ -40,6 +40,8 @@ class Preflight:
         self._settings = settings
         self._store = store
         self.last_frame: Frame | None = None
+        self.saw_idle = False
+        """Whether the last `get_ready` got as far as recognising the idle screen."""
 
     def picture(self) -> tuple[Frame, Image]:
         """The newest frame that has something in it. A card's first frames often have not."""
@@ -74,7 +76,9 @@ class Preflight:
 
     def get_ready(self) -> Ready:
         """See the idle screen, park the pointer, and see that the screen is still idle."""
+        self.saw_idle = False
         calibration, frame, image = self._recognise()
+        self.saw_idle = True
         parking = Parking(self._ports, calibration, image)
         parking.move()
         frame = self._watch_idle(

@@ -38,7 +38,8 @@ def test_field_report_05_no_signal_gets_no_input(signal, words):
 def test_instant_upgrade():
     rig = station([1])
     rig.game.instant_upgrade = True
-    assert refusal(rig).outcome == "INSTANT_UPGRADE"
+    result = refusal(rig)
+    assert (result.outcome, result.game) == ("INSTANT_UPGRADE", "idle")
 
 
 def test_a_source_too_slow_to_see_fail_twice():
@@ -57,7 +58,8 @@ def test_a_screen_that_is_no_longer_where_it_was():
 def test_a_run_that_begins_during_the_checks():
     rig = station([99], fps=15)
     rig.game.toggle()
-    assert refusal(rig).outcome == "ALREADY_RUNNING"
+    result = refusal(rig)
+    assert (result.outcome, result.game) == ("ALREADY_RUNNING", "unknown")
 
 
 def test_a_dead_serial_link():

@@ -8,7 +8,7 @@ from rig.core.frames import Image
 from rig.core.geometry import Box
 from rig.core.text import TextElement
 from rig.menus.appearance import style_of
-from rig.menus.labels import Hit, key_of
+from rig.menus.labels import Hit, key_of, words_of
 from rig.menus.schema import Action
 
 _DIFFERENT = 45
@@ -90,9 +90,25 @@ def items_with(target: Hit, lines: Sequence[TextElement], *, across: bool) -> li
         edges = other.x - box.x, other.right - box.right, other.centre[0] - box.centre[0]
         return min(map(abs, edges)) < reach
 
-    others = (line.box for line in lines if not box.contains(line.box.centre))
+    others = [line.box for line in lines if not box.contains(line.box.centre)]
+    if across:
+        others += _merged_with(target)
     alike = (other for other in others if 0.6 < other.height / box.height < 1.6)
     return [target.box, *(other for other in alike if lines_up(other))]
+
+
+def _merged_with(target: Hit) -> list[Box]:
+    """Neighbouring tabs that OCR read as part of the target's line."""
+    tabs: list[Box] = []
+    for word in words_of(target.line):
+        if target.box.contains(word.box.centre) or sum(map(str.isalnum, word.text)) < 2:
+            continue
+        if tabs and word.box.x - tabs[-1].right < word.box.height / 2:
+            tabs[-1] = Box.around(tabs[-1].corners + word.box.corners)
+        else:
+            tabs.append(word.box)
+    apart = (t for t in tabs if max(t.x - target.box.right, target.box.x - t.right) >= t.height / 2)
+    return list(apart)
 
 
 def highlighted(items: list[Box], image: Image, before: Image | None) -> Box | None:

@@ -249,7 +249,9 @@ class Navigator:
             kind = "no picture" if sight.lost else state
             if kind not in since and since:
                 since.pop(None, None)  # A new phase: an unknown screen after it gets its full time.
-            waited_s = clock.now() - since.setdefault(kind, clock.now())
+            # By the frame's time: slow OCR must not make an old picture pass for patience.
+            seen_at = sight.frame.time if sight.frame else clock.now()
+            waited_s = seen_at - since.setdefault(kind, seen_at)
             if sight.lost:
                 if waited_s >= (lost_s or self._settings.timeout_s):
                     raise self._failure(self.eyes.report(sight), f"waited {waited_s:.0f} s for one")
@@ -267,7 +269,7 @@ class Navigator:
                 self._visit(state)
                 if waited_s >= (graph.states[state].timeout or _LOADING_S):
                     raise self._failure(self.eyes.report(sight), f"waited {waited_s:.0f} s for it")
-            elif state != leaving or clock.now() - start >= reaction_s:
+            elif state != leaving or seen_at - start >= reaction_s:
                 break
         self._visit(sight.state)
         return self.eyes.report(sight)

@@ -13,7 +13,8 @@ from rig.menus.schema import Reading
 _NUMBER = re.compile(r"[(=]?(-?\d[\d.,]*?)[.,;]?\s?(?:%|fps|ms|s|mb|gb|m?hz|w|pts)?\)?", re.I)
 _FILLER = re.compile(r"\W*|[(\[]\D+[)\]]\W*")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
-_MIN_CONFIDENCE = 0.8
+_CERTAIN, _SURE = 0.985, 0.95
+"""OCR's confidence: in a whole line, and in a number read by itself."""
 
 Number = int | float
 
@@ -46,13 +47,12 @@ class _Sheet:
         self._image = image
         self._reader = reader
         self._text = text
-        self._words = [
-            part_of(word, *piece.span())
+        self._words = {
+            part_of(word, *piece.span()): line.confidence
             for line in text.elements
-            if line.confidence >= _MIN_CONFIDENCE
             for word in words_of(line)
             for piece in re.finditer(r"[^\s\d]+[:\uff1a]|\S+", word.text)
-        ]
+        }
 
     def value_of(self, reading: Reading) -> Number | None:
         """A label may occur several times, but must lead to one value."""
@@ -69,7 +69,7 @@ class _Sheet:
                 cell = self._cell(hit.box, listed(reading.column))
                 yield cell and self._in_cell(cell)
             elif word := self._neighbour(hit.box, reading.side):
-                yield None if self._is_split(word) else parse_number(word.text)
+                yield None if self._is_split(word) else self._number(word)
 
     def _neighbour(self, label: Box, side: str) -> Word | None:
         """The very next word. Skipping one that is no number could reach another label's."""
@@ -100,6 +100,16 @@ class _Sheet:
         row = [w for w in near if abs(w.box.centre[1] - nearest.box.centre[1]) < w.box.height / 2]
         numbers = [word for word in row if any(letter.isdigit() for letter in word.text)]
         return numbers[0] if len(numbers) == 1 else None
+
+    def _number(self, word: Word) -> Number | None:
+        """A line's confidence is a mean, which one doubtful digit hardly lowers."""
+        value = parse_number(word.text)
+        if value is None or self._words[word] >= _CERTAIN:
+            return value
+        box = word.box.grown(word.box.height // 10, 0).clipped(self._text.size)
+        (alone,) = self._reader.read_boxes(self._image, [box])
+        agrees = parse_number(alone.text.strip(":. ")) == value
+        return value if agrees and alone.confidence >= _SURE else None
 
     def _is_split(self, word: Word) -> bool:
         """Digits close beside it may be part of the same number."""
@@ -140,7 +150,7 @@ class _Sheet:
         inside = [word for word in self._words if cell.contains(word.box.centre)]
         if inside:
             numbers = [word for word in inside if any(letter.isdigit() for letter in word.text)]
-            return parse_number(numbers[0].text) if len(numbers) == 1 else None
+            return self._number(numbers[0]) if len(numbers) == 1 else None
         touching = (
             cell.contains((x, w.box.centre[1])) for w in self._words for x in (w.box.x, w.box.right)
         )
@@ -148,5 +158,5 @@ class _Sheet:
             return None  # Reading the cell alone would cut a number short.
         # The detector overlooks lone digits, which the recogniser reads well enough.
         (line,) = self._reader.read_boxes(self._image, [cell.clipped(self._text.size)])
-        lone = line.confidence >= 0.9 and len(line.text) <= 2
+        lone = line.confidence >= _SURE and len(line.text) <= 2
         return parse_number(line.text) if lone else None

@@ -41,6 +41,13 @@ def test_mirages_numbers(screenshots, width):
     assert list(values.values()) == [284, 119, 345, 218, 169, 23497, 4, 3]
 
 
+def test_a_half_hidden_number_is_missing(screenshots):
+    image = cv2.imread(str(screenshots / "mirage-results.png"))[:290, 900:]
+    image[228:250, 100:182] = 30
+    values = read_numbers(GRAPHS["ac-mirage"].file.jobs["benchmark"].read, image, RapidReader())
+    assert [values[name] for name in ("avg_fps", "min_fps", "max_fps")] == [None, 119, 345]
+
+
 @pytest.mark.parametrize("name", [name for name, graph in GRAPHS.items() if graph.file.jobs])
 def test_every_benchmark_runs_twice_in_rehearsal(name):
     graph = GRAPHS[name]

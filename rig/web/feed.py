@@ -10,11 +10,13 @@ from rig.core.frames import JpegFrame
 from rig.service.service import Service
 
 _FRAME_WAIT_S = 0.5
+_SLOWEST_S = 3.0
+"""Pages take a picture that is twice this late for a lost one."""
 _WIDEST_ENCODED = 1280
 _QUALITY = 75
-_WATCHING = 0.25, 0.015
-_TEACHING = 0.08, 0.2
-"""The least time between pictures, and the share of a core that encoding them may take."""
+_USUAL_PACE = 0.2, 0.02
+_PACES = {None: (0.5, 0.005), "teach": (0.08, 0.2)}
+"""By job: the least time between pictures, and the share of a core that encoding may take."""
 
 
 def is_counting(service: Service) -> bool:
@@ -44,8 +46,8 @@ class Feed:
     async def _take_when_due(self) -> bytes | None:
         await asyncio.sleep(self._due - time.monotonic())
         picture, cost_s = await asyncio.to_thread(self._take)
-        interval_s, share = _TEACHING if _job_of(self._service) == "teach" else _WATCHING
-        self._due = time.monotonic() + max(interval_s, cost_s / share)
+        interval_s, share = _PACES.get(_job_of(self._service), _USUAL_PACE)
+        self._due = time.monotonic() + min(max(interval_s, cost_s / share), _SLOWEST_S)
         return picture
 
     def _take(self) -> tuple[bytes | None, float]:

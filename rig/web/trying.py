@@ -9,6 +9,7 @@ from rig.core.ports import Ports
 from rig.menus.eyes import Eyes, Sight
 from rig.menus.graph import Graph
 from rig.menus.hands import Hands
+from rig.menus.learning.spelling import respelt
 from rig.menus.memory import ScreenMemory
 from rig.menus.schema import Action
 from rig.menus.settings import MenuSettings
@@ -50,6 +51,8 @@ def _shown(sight: Sight) -> dict[str, Any]:
         "state": sight.state,
         "candidates": sight.match.candidates,
         "size": list(sight.frame.size),
-        "elements": [{"text": line.text, "box": list(line.box)} for line in sight.elements],
+        "elements": [
+            {"text": respelt(line.text), "box": list(line.box)} for line in sight.elements
+        ],
         "jpeg": base64.b64encode(sight.frame.jpeg()).decode(),
     }

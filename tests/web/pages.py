@@ -1,5 +1,7 @@
 """What a user does on the console's pages."""
 
+from difflib import SequenceMatcher
+
 import pytest
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -51,8 +53,12 @@ class Pupil:
         return answer.value.json()
 
     def place_of(self, label, along=0.5):
-        """On the picture, where the page outlines this label."""
-        box = self.page.locator(".stage").get_by_title(label).first.bounding_box()
+        """On the picture, where the page outlines this label, as near as OCR spelt it."""
+        outlines = self.page.locator(".stage .label")
+        expect(outlines.first).to_be_visible()
+        titles = outlines.evaluate_all("boxes => boxes.map(box => box.title)")
+        nearest = max(titles, key=lambda title: SequenceMatcher(None, label, title).ratio())
+        box = outlines.nth(titles.index(nearest)).bounding_box()
         origin = self.picture.bounding_box()
         x, y = box["x"] + box["width"] * along, box["y"] + box["height"] / 2
         return {"x": x - origin["x"], "y": y - origin["y"]}

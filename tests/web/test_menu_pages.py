@@ -142,10 +142,10 @@ def test_teaching_a_benchmark(desk, visit, review):
     expect(field(page, "Game name")).to_be_visible()
     review(page, "welcome")
     pupil = Pupil(page, "taught")
-    pupil.press("Home")
+    pupil.press("Mark as home")
     for label in ("Options", "Video", "Back", "Benchmark"):
         pupil.click(label)
-    pupil.rename(pupil.press("Benchmark running")["state"], "running")
+    pupil.rename(pupil.press("Benchmark is running")["state"], "running")
     shown = end_benchmark(desk)
     expect(page.locator(".stage").get_by_title("Average FPS")).to_be_visible()
     press(page, "Pick numbers")

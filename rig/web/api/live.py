@@ -1,6 +1,7 @@
 """What the rig is doing now: its status, its events and its picture."""
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncIterator, Mapping
 from typing import Any, Literal
@@ -18,7 +19,7 @@ from rig.web.console import Console, Seats, Shared
 
 router = APIRouter(tags=["live"])
 
-_POLL_S = 0.1
+_POLL_S = 0.15
 _STATUS_EVERY_S = 5.0
 
 
@@ -92,20 +93,14 @@ async def get_events(console: Shared) -> EventStream:
 
 async def _events(console: Console) -> AsyncIterator[str]:
     """Polled, because waking this thread from the job's would cost the job its turn."""
-    told: dict[str, Any] | None = None
-    told_at = 0.0
-    with console.service.events.subscribe() as events:
+    told_at = -math.inf
+    with console.service.events.subscribe() as subscription:
         while not console.closing:
-            news = [
-                _message(event.kind, event.time, event.data)
-                for event in iter(lambda: events.get(0), None)
-                if event.kind != "status"
-            ]
-            status = status_of(console)
-            if status != told or time.monotonic() - told_at > _STATUS_EVERY_S:
-                told, told_at = status, time.monotonic()
-                news.append(_message("status", console.rig.clock.now(), status))
-            if news:
+            events = list(iter(lambda: subscription.get(0), None))
+            if events or time.monotonic() - told_at > _STATUS_EVERY_S:
+                told_at = time.monotonic()
+                news = [_message(e.kind, e.time, e.data) for e in events if e.kind != "status"]
+                news.append(_message("status", console.rig.clock.now(), status_of(console)))
                 yield "".join(news)
             await asyncio.sleep(_POLL_S)
 

@@ -101,7 +101,7 @@ export function dashboard(signal) {
     figure(signal, "Attempts left", attemptsOf),
   );
   return el(
-    "div.columns.dashboard",
+    "div.columns.merging",
     el("div.stack", figures, picture(signal), health(signal)),
     el("div.stack", upgrading(signal), lastJob(signal), navigating(signal)),
   );

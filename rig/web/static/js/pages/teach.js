@@ -89,7 +89,7 @@ function classroom(signal, update) {
   const resume = button("Resume", async () => update(await post("teach", { name: now.name })), "primary");
   const hint = el("p.hint");
   const keys = el("fieldset.part", keypad(send));
-  const roles = el("fieldset.part", el("div.row", mark("Home", "home"), mark("Benchmark running", "running"), pick, button("Read again", () => send({ do: "look" }), "grow")), learnt.numbers);
+  const roles = el("fieldset.part", el("div.row", mark("Mark as home", "home"), mark("Benchmark is running", "running"), pick, button("Read again", () => send({ do: "look" }), "grow")), learnt.numbers);
   const drawLabels = whenChanged((look) => fill(labels, look && labelBoxes(look)));
   const drawPhase = whenChanged((text, tone) => (fill(phase, text).className = `pill ${tone}`));
 
@@ -123,7 +123,7 @@ function classroom(signal, update) {
     "div.stack",
     el("div.row.apart", el("div.row", title, phase), actions),
     problem,
-    el("div.columns", el("div.stack", stage.root, pointer.root, hint, keys, learnt.graph), el("div.stack", card("This screen is", roles), learnt.cards)),
+    el("div.columns.merging", el("div.stack", stage.root, pointer.root, hint, keys, learnt.graph), el("div.stack", card("This screen", roles), learnt.cards)),
   );
   return { root, draw };
 }

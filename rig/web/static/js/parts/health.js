@@ -30,6 +30,6 @@ export function health(signal) {
     draw(checks.map(({ name, ok, fix }) => [name, ok, fix]));
   });
   const root = card("Health", list, el("div.row", examine));
-  root.classList.add("health");
+  root.classList.add("last");
   return root;
 }

@@ -32,7 +32,7 @@ export function forwardKeys(element, send) {
 
 export function keypad(send) {
   const keys = Object.entries(KEYS).map(([text, key]) => button(text, () => send({ do: "key", key }), "", { "aria-label": `Press ${key}` }));
-  const wheel = [["Scroll up", 3], ["Scroll down", -3]].map(([text, notches]) => button(text, () => send({ do: "scroll", notches })));
+  const wheel = [["Scroll up", 3], ["Scroll down", -3]].map(([text, notches]) => button(text, () => send({ do: "scroll", notches }), "wheel"));
   const entry = (label, placeholder, verb, step) => {
     const input = textInput({ required: true, maxlength: 200, placeholder });
     const act = async () => (await send(step(input.value))) && (input.value = "");
@@ -43,5 +43,5 @@ export function keypad(send) {
     entry("Another key", "f5, or ctrl+s", "Press", (key) => ({ do: "key", key })),
     entry("Text", "", "Type", (text) => ({ do: "type", text })),
   );
-  return [el("div.row.keys", keys, wheel), el("details", el("summary", "More keys and text"), more)];
+  return [el("div.keys", keys, wheel), el("details", el("summary", "More keys and text"), more)];
 }

@@ -28,5 +28,5 @@ export function lesson(rename) {
     toCheck.hidden = !doubts.length;
   }
 
-  return { draw, numbers, graph: card("Graph so far", graph.root), cards: [card("Screens", screens), toCheck] };
+  return { draw, numbers, graph: el("div.last", card("Graph so far", graph.root)), cards: [card("Screens", screens), toCheck] };
 }

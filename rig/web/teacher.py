@@ -22,6 +22,8 @@ Step = Callable[[TeachSession], object]
 
 LEASE_S = 15.0
 """Teaching pauses when nobody has asked after it for this long."""
+_BENCHMARK_LEASE_S = 1800.0
+"""A phone locks while a benchmark runs, and the rig must still see how that ends."""
 _STEP_S = 0.03
 
 
@@ -134,7 +136,7 @@ class Teacher:
         else:
             self._session.resume(ports)
         session = self._session
-        while not ports.cancelled() and time.monotonic() - self._asked_at < LEASE_S:
+        while not ports.cancelled() and self._is_wanted(session):
             try:
                 self._take(session, *sitting.steps.get_nowait())
             except queue.Empty:
@@ -144,6 +146,13 @@ class Teacher:
                     session.poll()
                 ports.clock.sleep(_STEP_S)
         return {"game": name, "screens": [s["name"] for s in session.status()["screens"]]}
+
+    def _is_wanted(self, session: TeachSession) -> bool:
+        if (unasked_s := time.monotonic() - self._asked_at) < LEASE_S:
+            return True
+        status = session.status()
+        running = [screen["name"] for screen in status["screens"] if screen["role"] == "running"]
+        return status["state"] in running and unasked_s < _BENCHMARK_LEASE_S
 
     def _take(self, session: TeachSession, step: Step, outcome: Future[object]) -> None:
         try:

@@ -3,6 +3,7 @@ import csv
 import pytest
 
 from rig.core.files import bundled
+from rig.core.geometry import Box, homography, project
 from rig.service.requests import Run
 from tests.waiting import wait_until
 from tests.web.conftest import PHONE, Reciter
@@ -127,13 +128,20 @@ def test_editing_a_bundled_game_saves_a_copy_with_its_comments(desk, visit, revi
     press(page, "Rename")
     field(page, "Name").fill("display")
     agree(page, "Rename")
+    expect(page.locator(".graph")).to_contain_text("display")
+    page.get_by_text("Edit as YAML").click()
+    source = field(page, "The file's text")
+    source.fill((renamed := source.input_value()) + "hoem: intro")
+    expect(card(page, "Findings")).to_contain_text("did you mean 'home'")
+    source.fill(renamed + "# Mine.\n")
+    expect(card(page, "Findings")).not_to_contain_text("hoem")
     page.get_by_role("link", name="History").click()
     page.get_by_role("link", name="Editor").click()
     press(page, "Save")
     review(page, "saving")
     agree(page, "Save")
     wait_until((copy := desk.games / "far-cry-6.yaml").exists)
-    assert copy.read_text() == original.replace(" video:", " display:")
+    assert copy.read_text() == original.replace(" video:", " display:") + "# Mine.\n"
     assert (bundled("games") / "far-cry-6.yaml").read_text() == original
 
 
@@ -188,6 +196,22 @@ def test_a_closed_tab_releases_a_held_key_and_keeps_the_lesson(desk, visit):
     press(page, "Resume")
     expect(field(page, "Teaching")).to_have_text("Your turn")
     expect(page.locator(".screens li")).to_have_count(1)
+
+
+def test_labels_are_drawn_where_a_camera_sees_them(state_dir, visit):
+    corners = [(0.2, 0.1), (0.95, 0.25), (0.85, 0.9), (0.1, 0.7)]
+    with far_cry() as sim, desk_at(sim, state_dir, reader=Reciter("Options")) as desk:
+        desk.service.rig.devices.corners.save(corners)
+        page = visit(desk, "dashboard")
+        with desk.service.events.subscribe() as events:
+            press(page, "Where am I?")
+            drawn = page.locator(".stage").get_by_title("Options").bounding_box()
+            look = next(e.data for e in iter(lambda: events.get(0), None) if e.kind == "look")
+        stage = page.locator(".stage").bounding_box()
+    to_frame = homography(Box(0, 0, *look["size"]).corners, corners)
+    left, top = project(to_frame, Box(*look["elements"][0]["box"]).corners).min(axis=0)
+    assert drawn["x"] == pytest.approx(stage["x"] + left * stage["width"], abs=1)
+    assert drawn["y"] == pytest.approx(stage["y"] + top * stage["height"], abs=1)
 
 
 def test_text_from_screens_and_files_stays_text(state_dir, visit):

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from rig.web import teacher
@@ -56,6 +58,15 @@ def test_teaching_that_nobody_asks_after_frees_the_rig(teaching, monkeypatch):
     monkeypatch.setattr(teacher, "LEASE_S", 0.2)
     wait_until(lambda: not teaching.service.busy)
     assert phase(teaching) == "paused"
+
+
+def test_teaching_waits_for_a_running_benchmark(teaching, monkeypatch):
+    assert teaching.api.post("teach/step", json={"do": "mark", "role": "running"}).is_success
+    monkeypatch.setattr(teacher, "LEASE_S", 0.01)
+    time.sleep(0.5)
+    assert teaching.service.busy
+    monkeypatch.setattr(teacher, "_BENCHMARK_LEASE_S", 0.01)
+    wait_until(lambda: not teaching.service.busy)
 
 
 def test_a_rename_after_saving_reaches_the_file(teaching):

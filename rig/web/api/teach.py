@@ -105,7 +105,7 @@ class Rename(Settings):
 def get_teaching(console: Shared) -> dict[str, Any]:
     """The `phase` (none, reading, ready or paused) and what has been learnt.
 
-    Teaching pauses if nobody has asked for 15 seconds.
+    Teaching pauses if nobody has asked for 15 seconds, unless a benchmark is running.
     """
     return console.teacher.status()
 

@@ -22,16 +22,20 @@ function picture(signal) {
       el("div.box.bar", { style: placed(found.bar, found.frame_size) }, el("span", "Bar")),
       el("div.box.toggle", { style: placed(found.button, found.frame_size) }, el("span", "Button")),
     ]);
-  let fading;
+  const drawLabels = whenChanged((look, corners) => fill(labels, look && labelBoxes(onFrame(look, corners))));
+  let [shown, fading] = [null, null];
   const label = (look) => {
     clearTimeout(fading);
-    fill(labels, look && labelBoxes(onFrame(look, status?.corners)));
+    shown = look;
+    drawLabels(shown, status?.corners);
     fading = look && setTimeout(label, LABELS_MS);
   };
   get("calibration").then(({ calibration }) => outline(calibration));
   onEvent(signal, "calibration", (found) => (outline(found), label(null)));
   onEvent(signal, "look", (look) => (outline(null), label(look)));
   onEvent(signal, "action", () => label(null));
+  // A camera's corners come with the status, which follows the first look.
+  onStatus(signal, (now) => now && drawLabels(shown, now.corners));
   return stage.root;
 }
 

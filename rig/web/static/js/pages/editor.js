@@ -10,9 +10,12 @@ import { inspector } from "../parts/inspector.js";
 import { button, card, diffView, guarded, lastGame, note, offer } from "../parts/widgets.js";
 import { workbench } from "../parts/workbench.js";
 
+const TYPING_MS = 600;
+
 const mayDiscard = async () => !draft.dirty || ask("Discard your changes?", `${draft.file.name} has not been saved.`, "Discard", "danger");
 
 async function save() {
+  await draft.settled;
   const { name, bundled, diff } = draft.file;
   const where = bundled && el("p.hint", "The bundled file stays as it is. Your own copy takes its place.");
   if (!(await ask(`Save ${name}?`, [diffView(diff), where], "Save"))) return;
@@ -52,10 +55,13 @@ function toolbar(signal, onSwitch) {
   games.addEventListener("change", guarded(open));
   draft.addEventListener("change", draw, { signal });
   draw();
-  guarded(async () => {
+  const load = guarded(async () => {
     offer(games, (names = (await get("games")).games), lastGame.get());
     await (draft.dirty ? draw() : draft.open(games.value));
-  })();
+  });
+  load();
+  // The rig refuses to open a file during a Count or Spend.
+  onEvent(signal, "sequence_finished", () => draft.file || load());
   return el("div.row.fields", games, button("New", create, "pushing"), undo, keep);
 }
 
@@ -85,10 +91,13 @@ export function editor(signal) {
   function draw() {
     drawGraph();
     fill(notes, findings(draft.file));
-    text.value = draft.file.text;
+    if (document.activeElement !== text) text.value = draft.file.text;
   }
 
-  text.addEventListener("change", () => draft.rewrite(text.value));
+  let typing;
+  const takeText = () => (clearTimeout(typing), draft.rewrite(text.value));
+  text.addEventListener("input", () => (clearTimeout(typing), (typing = setTimeout(takeText, TYPING_MS))));
+  text.addEventListener("change", takeText);
   draft.addEventListener("change", draw, { signal });
   onEvent(signal, "look", ({ state }) => status?.job?.game && light(state));
   if (draft.dirty) draw();

@@ -5,6 +5,8 @@ import { call, gamePath, get, post } from "../api.js";
 class Draft extends EventTarget {
   /** As the rig last described it: name, text, graph, findings, diff and bundled. */
   file = null;
+  /** Resolves once every change asked for so far has been made or refused. */
+  settled = Promise.resolve();
   #saved = "";
   #earlier = [];
 
@@ -29,13 +31,11 @@ class Draft extends EventTarget {
   }
 
   edit(...edits) {
-    return this.rewrite(this.file.text, edits);
+    return this.#change({ edits });
   }
 
-  async rewrite(text, edits = []) {
-    const changed = await this.send("draft", { text, edits });
-    if (changed.text !== this.file.text) this.#earlier.push(this.file);
-    this.#show(changed);
+  rewrite(text) {
+    return this.#change({ text });
   }
 
   undo() {
@@ -49,6 +49,17 @@ class Draft extends EventTarget {
   /** Asks the rig to do something with the text as it stands. */
   send(verb, request) {
     return post(`${gamePath(this.file.name)}/${verb}`, { text: this.file.text, ...request });
+  }
+
+  /** One after another, so that each starts from the text that the last one left. */
+  #change(request) {
+    const done = this.settled.then(async () => {
+      const changed = await this.send("draft", request);
+      if (changed.text !== this.file.text) this.#earlier.push(this.file);
+      this.#show(changed);
+    });
+    this.settled = done.catch(() => {});
+    return done;
   }
 
   #begin(file, saved = file.text) {

@@ -20,20 +20,15 @@ function measure(nodes) {
     Object.assign(node, { x: left(node.column), y: MARGIN + HEIGHT / 2 + node.row * ROW, width: widths[node.column] });
   }
   const lowest = Math.max(...[...nodes.values()].map((node) => node.y));
-  return [left(widths.length) - GAP + ARC * 0.8, lowest + ROW];
+  return [left(widths.length) - GAP + ARC * 0.8, lowest + HEIGHT / 2 + MARGIN];
 }
 
 function curve(from, to) {
   const [start, end] = [from.x + from.width + 2, to.x - 2];
   if (from.column === to.column) {
-    return `M${start} ${from.y + 6}C${start + ARC} ${from.y + 6} ${start + ARC} ${to.y - 6} ${start} ${to.y - 6}`;
-  }
-  if (to.column - from.column > 1) {
-    // Beneath the far screen's row, so as to pass the screens in between.
-    const [out, lane, up] = [from.x + from.width * 0.7, to.y + ROW / 2, to.x + to.width / 2];
-    const leave = from.y + (lane > from.y ? 1 : -1) * (HEIGHT / 2 + 2);
-    const dip = lane + ROW / 3;
-    return `M${out} ${leave}C${out} ${dip} ${up} ${dip + ROW / 3} ${up} ${to.y + HEIGHT / 2 + 2}`;
+    const inset = Math.sign(to.y - from.y) * 7 || 7;
+    const [leave, arrive] = [from.y + inset, to.y - inset];
+    return `M${start} ${leave}C${start + ARC} ${leave} ${start + ARC} ${arrive} ${start} ${arrive}`;
   }
   return `M${start} ${from.y}C${start + GAP * 0.7} ${from.y} ${end - GAP * 0.7} ${to.y} ${end} ${to.y}`;
 }
@@ -47,7 +42,6 @@ function lines(edges, nodes, selected) {
   return [...pairs.values()].map((both) => {
     const [from, to] = [both[0].source, both[0].target].sort((a, b) => nodes.get(a).column - nodes.get(b).column);
     const kinds = [
-      nodes.get(to).parent !== from && "aside",
       [from, to].includes(selected) && "near",
       both.some((edge) => edge.dangerous) && "dangerous",
     ];

@@ -1,7 +1,7 @@
 // The editor's view of the screen: pick labels to make a state or a transition, and try it.
 
 import { el, fill } from "../dom.js";
-import { onStatus } from "../live.js";
+import { onStatus, status } from "../live.js";
 import { describeAction } from "../words.js";
 import { ask, toast } from "./dialogs.js";
 import { draft } from "./draft.js";
@@ -119,7 +119,9 @@ export function workbench(signal, onState) {
   const choice = tabs({ state: "New state", transition: "New transition" }, (chosen) => ((mode = chosen), draw()));
   const controls = el("fieldset.part", el("div.row", verdict, live, button("Read screen", look, "primary")), choice, words, forms.state.root, forms.transition.root);
   draft.addEventListener("change", draw, { signal });
-  onStatus(signal, (status) => (controls.disabled = !status || Boolean(status.job)));
+  const enable = () => (controls.disabled = !draft.file || !status || Boolean(status.job));
+  draft.addEventListener("change", enable, { signal });
+  onStatus(signal, enable);
   draw();
   return { attempt, forget: () => see(null), root: card("Screen", stage.root, controls) };
 }

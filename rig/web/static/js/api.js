@@ -1,7 +1,10 @@
 // Calls the rig. A refusal becomes an Error with the rig's own words.
 
 export async function call(method, path, body, options = {}) {
-  const json = body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const json = body && {
+    body: JSON.stringify(body),
+    headers: { "Content-Type": "application/json" },
+  };
   const response = await fetch(`api/${path}`, { method, ...json, ...options }).catch(() => {
     throw new Error("The rig does not answer. Check that it is on, and on this network.");
   });

@@ -6,7 +6,8 @@ function build(element, classes, parts) {
   for (const [name, value] of Object.entries(isOptions ? parts.shift() : {})) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "style") Object.assign(element.style, value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    else if (value !== false && value != null)
+      element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, parts);
 }

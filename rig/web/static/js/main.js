@@ -12,7 +12,12 @@ import { toast } from "./parts/dialogs.js";
 
 const PAGES = [
   ["dashboard", "Dashboard", dashboard, "M3 5h18v11H3zM9 20h6M12 16v4"],
-  ["calibration", "Calibration", calibration, "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5M9 12h6M12 9v6"],
+  [
+    "calibration",
+    "Calibration",
+    calibration,
+    "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5M9 12h6M12 9v6",
+  ],
   ["history", "History", history, "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 7v5l3 2"],
   ["editor", "Editor", editor, "M3 9h6v6H3zM15 3h6v6h-6zM15 15h6v6h-6zM9 11l6-5M9 13l6 5"],
   ["teach", "Teach", teach, "M5 3l14 8-6 2-2 6zM13 13l6 6"],
@@ -36,7 +41,10 @@ function show() {
   leaving?.abort();
   leaving = new AbortController();
   document.title = `${title} · rig`;
-  fill(document.querySelector("nav"), PAGES.map((each) => link(each, name)));
+  fill(
+    document.querySelector("nav"),
+    PAGES.map((each) => link(each, name)),
+  );
   fill(document.querySelector("main"), page(leaving.signal, ...rest));
   scrollTo(0, 0);
 }

@@ -18,14 +18,22 @@ const JOBS = {
 };
 
 export const spaced = (name) => String(name).replaceAll("_", " ");
-export const sentence = (name) => spaced(name).toLowerCase().replace(/^./, (c) => c.toUpperCase());
+export const sentence = (name) =>
+  spaced(name)
+    .toLowerCase()
+    .replace(/^./, (c) => c.toUpperCase());
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const jobName = (kind) => JOBS[kind]?.[0] ?? sentence(kind);
 export const doing = (job) => JOBS[job.do]?.[1] ?? sentence(job.do);
 export const isSure = (result) => SURE.includes(result.outcome);
 export const seconds = (s) => (s < 120 ? `${s.toFixed(1)} s` : `${(s / 60).toFixed(1)} min`);
 export const when = (iso) =>
-  new Date(iso).toLocaleString([], { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });
+  new Date(iso).toLocaleString([], {
+    month: "short",
+    day: "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
 
 /** The outcome's wording and its tone. The connection dialog is how a Count is meant to end. */
 export function verdict({ kind, outcome, ...result }) {
@@ -39,7 +47,9 @@ export function verdict({ kind, outcome, ...result }) {
 
 export function describeAction(action) {
   if (action.action === "sequence") return action.actions.map(describeAction).join(", then ");
-  const what = [action.target ?? action.value ?? action.image ?? action.state ?? []].flat().join(" or ");
+  const what = [action.target ?? action.value ?? action.image ?? action.state ?? []]
+    .flat()
+    .join(" or ");
   const verb = action.action === "key" ? "press" : action.action;
   return what ? `${verb} “${what}”` : action.at ? `${verb} at ${action.at.join(", ")}` : verb;
 }

@@ -18,13 +18,26 @@ const MARGINS = {
 };
 const [THIN_LEVELS, AMPLE_LEVELS] = [5, 40];
 const FIRST_BOXES = { bar: [0.3, 0.6, 0.4, 0.05], button: [0.55, 0.8, 0.2, 0.09] };
-const FIRST_CORNERS = [[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]];
+const FIRST_CORNERS = [
+  [0.1, 0.1],
+  [0.9, 0.1],
+  [0.9, 0.9],
+  [0.1, 0.9],
+];
 
 function margin([name, levels]) {
   const [title, meaning] = MARGINS[name] ?? [sentence(name)];
   const tone = levels <= 0 ? "bad" : levels < THIN_LEVELS ? "warn" : "good";
-  const meter = el(`div.meter.${tone}`, el("div", { style: { width: percent(clamp(levels / AMPLE_LEVELS, 0.03, 1)) } }));
-  return el("li", el("div.grow", el("b", title), el("p.hint", meaning)), meter, el(`b.levels.${tone}`, levels.toFixed(Math.abs(levels) < 10 ? 1 : 0)));
+  const meter = el(
+    `div.meter.${tone}`,
+    el("div", { style: { width: percent(clamp(levels / AMPLE_LEVELS, 0.03, 1)) } }),
+  );
+  return el(
+    "li",
+    el("div.grow", el("b", title), el("p.hint", meaning)),
+    meter,
+    el(`b.levels.${tone}`, levels.toFixed(Math.abs(levels) < 10 ? 1 : 0)),
+  );
 }
 
 function boxTools(stage) {
@@ -43,7 +56,8 @@ function boxTools(stage) {
   async function useBoxes() {
     const size = (await get("calibration")).frame_size;
     if (!size) throw new Error("There is no picture to place the boxes on.");
-    const pixels = (box) => box.map((part, n) => Math[n < 2 ? "round" : "floor"](part * size[n % 2] + 1e-6));
+    const pixels = (box) =>
+      box.map((part, n) => Math[n < 2 ? "round" : "floor"](part * size[n % 2] + 1e-6));
     await calibrate({ bar: pixels(boxes.bar), button: pixels(boxes.button) });
   }
 
@@ -51,19 +65,44 @@ function boxTools(stage) {
 
   function show({ calibration: found }) {
     const fractions = (box) => box.map((part, n) => part / found.frame_size[n % 2]);
-    boxes = found ? { bar: fractions(found.bar), button: fractions(found.button) } : structuredClone(FIRST_BOXES);
+    boxes = found
+      ? { bar: fractions(found.bar), button: fractions(found.button) }
+      : structuredClone(FIRST_BOXES);
     const moved = () => (byHand.disabled = false);
     byHand.disabled = true;
     layer.classList.toggle("unplaced", !found);
-    fill(layer, movableBox(layer, "Bar", "bar", boxes.bar, moved), movableBox(layer, "Button", "toggle", boxes.button, moved));
-    fill(margins, found
-      ? [el("ul.list", Object.entries(found.margins).map(margin)), el("p.hint", "Brightness levels to spare before each check fails. More is safer.")]
-      : el("p.dim", "Not calibrated yet. The first Count or Spend does it by itself."));
+    fill(
+      layer,
+      movableBox(layer, "Bar", "bar", boxes.bar, moved),
+      movableBox(layer, "Button", "toggle", boxes.button, moved),
+    );
+    fill(
+      margins,
+      found
+        ? [
+            el("ul.list", Object.entries(found.margins).map(margin)),
+            el("p.hint", "Brightness levels to spare before each check fails. More is safer."),
+          ]
+        : el("p.dim", "Not calibrated yet. The first Count or Spend does it by itself."),
+    );
   }
 
-  const how = "Open a piece's upgrade screen and leave it idle. Nothing is clicked. If a box is off, drag it.";
-  const buttons = el("div.row", button("Calibrate", () => calibrate({}), "primary.grow"), byHand);
-  return { layer, show, root: el("div.stack", card("Bar and button", el("p.hint", how), buttons, problem), card("Margins", margins)) };
+  const how =
+    "Open a piece's upgrade screen and leave it idle. Nothing is clicked. If a box is off, drag it.";
+  const buttons = el(
+    "div.row",
+    button("Calibrate", () => calibrate({}), "primary.grow"),
+    byHand,
+  );
+  return {
+    layer,
+    show,
+    root: el(
+      "div.stack",
+      card("Bar and button", el("p.hint", how), buttons, problem),
+      card("Margins", margins),
+    ),
+  };
 }
 
 function cornerTools(stage) {
@@ -76,18 +115,34 @@ function cornerTools(stage) {
     fill(layer, movableCorners(layer, corners));
   }
 
-  const save = async (wanted, done) => (show(await call("PUT", "corners", { corners: wanted })), toast(done));
+  const save = async (wanted, done) => (
+    show(await call("PUT", "corners", { corners: wanted })),
+    toast(done)
+  );
   const forget = button("Forget them", () => save(null, "Corners forgotten."), "grow");
   const keep = button("Save corners", () => save(corners, "Corners saved."), "primary.grow");
-  const how = "Only for a camera. Drag each dot to a corner of the PC's screen, so that text is read straight and clicks land.";
-  return { layer, show, root: card("Screen corners", el("p.hint", how), el("div.row", keep, forget)) };
+  const how =
+    "Only for a camera. Drag each dot to a corner of the PC's screen, so that text is read straight and clicks land.";
+  return {
+    layer,
+    show,
+    root: card("Screen corners", el("p.hint", how), el("div.row", keep, forget)),
+  };
 }
 
 export function calibration(signal) {
   const stage = new Stage(signal, "frame");
   const tools = { boxes: boxTools(stage), corners: cornerTools(stage) };
-  const choose = (chosen) => Object.entries(tools).forEach(([name, { layer, root }]) => (layer.hidden = root.hidden = name !== chosen));
-  const panel = el("fieldset.stack", tabs({ boxes: "Bar and button", corners: "Camera corners" }, choose), tools.boxes.root, tools.corners.root);
+  const choose = (chosen) =>
+    Object.entries(tools).forEach(
+      ([name, { layer, root }]) => (layer.hidden = root.hidden = name !== chosen),
+    );
+  const panel = el(
+    "fieldset.stack",
+    tabs({ boxes: "Bar and button", corners: "Camera corners" }, choose),
+    tools.boxes.root,
+    tools.corners.root,
+  );
   choose("boxes");
   get("calibration").then((saved) => Object.values(tools).forEach((tool) => tool.show(saved)));
   onStatus(signal, (now) => (panel.disabled = !now || Boolean(now.job)));

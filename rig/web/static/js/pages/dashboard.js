@@ -18,11 +18,20 @@ function picture(signal) {
   const stage = new Stage(signal, "frame");
   const [boxes, labels] = [stage.layer(), stage.layer()];
   const outline = (found) =>
-    fill(boxes, found && [
-      el("div.box.bar", { style: placed(found.bar, found.frame_size) }, el("span", "Bar")),
-      el("div.box.toggle", { style: placed(found.button, found.frame_size) }, el("span", "Button")),
-    ]);
-  const drawLabels = whenChanged((look, corners) => fill(labels, look && labelBoxes(onFrame(look, corners))));
+    fill(
+      boxes,
+      found && [
+        el("div.box.bar", { style: placed(found.bar, found.frame_size) }, el("span", "Bar")),
+        el(
+          "div.box.toggle",
+          { style: placed(found.button, found.frame_size) },
+          el("span", "Button"),
+        ),
+      ],
+    );
+  const drawLabels = whenChanged((look, corners) =>
+    fill(labels, look && labelBoxes(onFrame(look, corners))),
+  );
   let [shown, fading] = [null, null];
   const label = (look) => {
     clearTimeout(fading);
@@ -44,16 +53,28 @@ function nextStep(last) {
   if (!UPGRADES.includes(last?.kind)) return null;
   if (last.void) return ["Count void", "Count again before you spend"];
   if (!isSure(last) || (last.kind === "count" && last.outcome !== "CONNECTION_ERROR")) return null;
-  if (last.kind === "count" && last.fail_count) return ["Count ready", "Go online, open a spare piece, and Spend"];
-  if (last.kind === "spend" && (last.balance ?? last.remaining_attempts)) return ["Next piece", "Open another spare piece, and Spend"];
+  if (last.kind === "count" && last.fail_count)
+    return ["Count ready", "Go online, open a spare piece, and Spend"];
+  if (last.kind === "spend" && (last.balance ?? last.remaining_attempts))
+    return ["Next piece", "Open another spare piece, and Spend"];
   return ["Upgrade now", "Your real piece is next"];
 }
 
 function stateOf({ job, last_result: last, alarm, health: checks }) {
-  if (job) return [doing(job), job.bar_state ? `Bar: ${sentence(job.bar_state).toLowerCase()}` : job.screen ? `On ${job.screen}` : `From the ${job.origin}`];
+  if (job)
+    return [
+      doing(job),
+      job.bar_state
+        ? `Bar: ${sentence(job.bar_state).toLowerCase()}`
+        : job.screen
+          ? `On ${job.screen}`
+          : `From the ${job.origin}`,
+    ];
   if (alarm) return ["Alarm", "The game may still be running"];
   if (checks.some((check) => check.ok === false)) return ["Needs attention", "See Health, below"];
-  return nextStep(last) ?? ["Ready", last?.state ? `Last seen on ${last.state}` : "Waiting for a job"];
+  return (
+    nextStep(last) ?? ["Ready", last?.state ? `Last seen on ${last.state}` : "Waiting for a job"]
+  );
 }
 
 function failuresOf({ job, last_result: last }) {
@@ -90,7 +111,8 @@ function lastJob(signal) {
   const root = el("div.part");
   const draw = whenChanged((last) => {
     const link = last?.run_id && el("a", { href: `#/history/${last.run_id}` }, "Timeline");
-    const heading = last && el("div.row", el("b", jobName(last.kind)), outcomePill(last), el("span.grow"), link);
+    const heading =
+      last && el("div.row", el("b", jobName(last.kind)), outcomePill(last), el("span.grow"), link);
     fill(root, last && card("Last job", heading, el("p.result", last.message)));
   });
   onStatus(signal, (now) => now && draw(now.job ? null : now.last_result));

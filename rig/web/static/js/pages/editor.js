@@ -12,12 +12,15 @@ import { workbench } from "../parts/workbench.js";
 
 const TYPING_MS = 600;
 
-const mayDiscard = async () => !draft.dirty || ask("Discard your changes?", `${draft.file.name} has not been saved.`, "Discard", "danger");
+const mayDiscard = async () =>
+  !draft.dirty ||
+  ask("Discard your changes?", `${draft.file.name} has not been saved.`, "Discard", "danger");
 
 async function save() {
   await draft.settled;
   const { name, bundled, diff } = draft.file;
-  const where = bundled && el("p.hint", "The bundled file stays as it is. Your own copy takes its place.");
+  const where =
+    bundled && el("p.hint", "The bundled file stays as it is. Your own copy takes its place.");
   if (!(await ask(`Save ${name}?`, [diffView(diff), where], "Save"))) return;
   await draft.save();
   lastGame.set(name);
@@ -40,7 +43,8 @@ function toolbar(signal, onSwitch) {
   async function create() {
     const name = (await mayDiscard()) && (await askName("Name the new game", "Create"));
     if (!name) return;
-    if ((await get("games")).games.includes(name)) throw new Error(`There is a game called ${name} already.`);
+    if ((await get("games")).games.includes(name))
+      throw new Error(`There is a game called ${name} already.`);
     await draft.create(name);
     onSwitch();
   }
@@ -66,7 +70,10 @@ function toolbar(signal, onSwitch) {
 }
 
 function findings({ findings: { errors, warnings } }) {
-  const all = [...errors.map((text) => note("bad", text)), ...warnings.map((text) => note("warn", text))];
+  const all = [
+    ...errors.map((text) => note("bad", text)),
+    ...warnings.map((text) => note("warn", text)),
+  ];
   return all.length ? all : note("good", "No problems found.");
 }
 
@@ -76,9 +83,17 @@ export function editor(signal) {
   const select = (name) => ((selected = name), drawGraph());
   const light = (state) => ((current = state), (selected = state ?? selected), drawGraph());
   const bench = workbench(signal, light);
-  const graph = graphView("No graph to draw. Read the screen and make a state, or see the findings.", select);
+  const graph = graphView(
+    "No graph to draw. Read the screen and make a state, or see the findings.",
+    select,
+  );
   const [details, notes] = [el("div.part"), el("ul.list.notes")];
-  const text = el("textarea", { rows: 18, spellcheck: "false", wrap: "off", "aria-label": "The file's text" });
+  const text = el("textarea", {
+    rows: 18,
+    spellcheck: "false",
+    wrap: "off",
+    "aria-label": "The file's text",
+  });
 
   function drawGraph() {
     const names = draft.stateNames;
@@ -96,7 +111,10 @@ export function editor(signal) {
 
   let typing;
   const takeText = () => (clearTimeout(typing), draft.rewrite(text.value));
-  text.addEventListener("input", () => (clearTimeout(typing), (typing = setTimeout(takeText, TYPING_MS))));
+  text.addEventListener(
+    "input",
+    () => (clearTimeout(typing), (typing = setTimeout(takeText, TYPING_MS))),
+  );
   text.addEventListener("change", takeText);
   draft.addEventListener("change", draw, { signal });
   onEvent(signal, "look", ({ state }) => status?.job?.game && light(state));
@@ -105,6 +123,10 @@ export function editor(signal) {
   return el(
     "div.stack",
     toolbar(signal, bench.forget),
-    el("div.columns.even", bench.root, el("div.stack", card("Graph", graph.root), details, card("Findings", notes), source)),
+    el(
+      "div.columns.even",
+      bench.root,
+      el("div.stack", card("Graph", graph.root), details, card("Findings", notes), source),
+    ),
   );
 }

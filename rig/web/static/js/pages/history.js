@@ -16,12 +16,24 @@ function gist(run) {
   if (run.kind === "goto") return `${game} → ${params.state}`;
   if (run.kind === "run") return `${game}, ${plural(run.results?.length ?? 0, "result")}`;
   if (run.screens) return `${game}, ${plural(run.screens.length, "screen")}`;
-  const counts = [[run.fail_count, "failure"], [run.kind === "spend" ? run.upgrade_count : null, "upgrade"]];
-  return counts.filter(([count]) => count != null).map((each) => plural(...each)).join(", ");
+  const counts = [
+    [run.fail_count, "failure"],
+    [run.kind === "spend" ? run.upgrade_count : null, "upgrade"],
+  ];
+  return counts
+    .filter(([count]) => count != null)
+    .map((each) => plural(...each))
+    .join(", ");
 }
 
 function runRow(run) {
-  const parts = [el("span.dim", `#${run.id}`), el("b", jobName(run.kind)), el("span.gist", gist(run)), outcomePill(run), el("time", when(run.started))];
+  const parts = [
+    el("span.dim", `#${run.id}`),
+    el("b", jobName(run.kind)),
+    el("span.gist", gist(run)),
+    outcomePill(run),
+    el("time", when(run.started)),
+  ];
   return el("li", el("a", { href: `#/history/${run.id}` }, parts));
 }
 
@@ -36,7 +48,12 @@ async function runList() {
   }
   const more = button("Show older runs", extend);
   await extend();
-  return el("div.card", list.children.length ? [list, more] : el("p.empty", "No runs yet. Every Count, Spend, route and benchmark is kept here."));
+  return el(
+    "div.card",
+    list.children.length
+      ? [list, more]
+      : el("p.empty", "No runs yet. Every Count, Spend, route and benchmark is kept here."),
+  );
 }
 
 async function benchmarks() {
@@ -46,8 +63,12 @@ async function benchmarks() {
     if (!groups.has(title)) groups.set(title, []);
     groups.get(title).push(row);
   }
-  const cards = [...groups].reverse().map(([title, rows]) => card(title, results(rows, { game: rows[0].game })));
-  return cards.length ? cards : el("div.card", el("p.empty", "No results yet. Run a benchmark from the dashboard."));
+  const cards = [...groups]
+    .reverse()
+    .map(([title, rows]) => card(title, results(rows, { game: rows[0].game })));
+  return cards.length
+    ? cards
+    : el("div.card", el("p.empty", "No results yet. Run a benchmark from the dashboard."));
 }
 
 async function oneRun(id) {
@@ -56,10 +77,15 @@ async function oneRun(id) {
   return [
     el(
       "div.card",
-      el("div.row.fields", el("div.row.grow", el("h1", `${jobName(run.kind)} #${run.id}`), outcomePill(run)), download),
+      el(
+        "div.row.fields",
+        el("div.row.grow", el("h1", `${jobName(run.kind)} #${run.id}`), outcomePill(run)),
+        download,
+      ),
       el("p.dim", [when(run.started), gist(run)].filter(Boolean).join(" · ")),
       el("p.result", run.message),
-      !run.evidence_complete && el("p.warn", "Some of this run's evidence was dropped, or has been pruned."),
+      !run.evidence_complete &&
+        el("p.warn", "Some of this run's evidence was dropped, or has been pruned."),
     ),
     repetitions.length > 0 && card("Results", results(repetitions, { run: run.id })),
     barStrip(timeline),
@@ -75,6 +101,10 @@ export function history(signal, part = "runs") {
   const load = async () => fill(body, await (listing?.() ?? oneRun(part)).catch(problem));
   load();
   onEvent(signal, "sequence_finished", load);
-  const choice = tabs({ runs: "Runs", benchmarks: "Benchmarks" }, (name) => (location.hash = `#/history/${name}`), listing ? part : "runs");
+  const choice = tabs(
+    { runs: "Runs", benchmarks: "Benchmarks" },
+    (name) => (location.hash = `#/history/${name}`),
+    listing ? part : "runs",
+  );
   return el("div.stack", choice, body);
 }

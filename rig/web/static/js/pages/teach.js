@@ -7,14 +7,28 @@ import { forwardKeys, keypad } from "../parts/keyboard.js";
 import { lesson } from "../parts/lesson.js";
 import { forwardClicks } from "../parts/pointer.js";
 import { labelBoxes, Stage } from "../parts/stage.js";
-import { button, card, diffView, field, form, lastGame, note, offer, textInput } from "../parts/widgets.js";
+import {
+  button,
+  card,
+  diffView,
+  field,
+  form,
+  lastGame,
+  note,
+  offer,
+  textInput,
+} from "../parts/widgets.js";
 import { plural } from "../words.js";
 
 const POLL_MS = 600;
 const HOW_TO_CLICK = matchMedia("(pointer: coarse)").matches
   ? "Tap the picture to aim, then confirm the click."
   : "Click the picture to click the PC. After that, your keyboard goes there too.";
-const PHASES = { reading: ["Reading the screen…", "busy"], ready: ["Your turn", "good"], paused: ["Paused", "warn"] };
+const PHASES = {
+  reading: ["Reading the screen…", "busy"],
+  ready: ["Your turn", "good"],
+  paused: ["Paused", "warn"],
+};
 
 function welcome(update) {
   const name = textInput({ required: true, maxlength: 100, list: "games", placeholder: "my-game" });
@@ -32,7 +46,13 @@ function welcome(update) {
       el("li", "For a benchmark, mark its running screen and pick the numbers on its results."),
       el("li", "Review the graph and save it. A game that the rig knows is added to."),
     ),
-    form("row.fields", start, field("Game name", name), games, el("button.primary", "Start teaching")),
+    form(
+      "row.fields",
+      start,
+      field("Game name", name),
+      games,
+      el("button.primary", "Start teaching"),
+    ),
     el("p.hint", "Your clicks and keys really reach the PC. The rig sends nothing of its own."),
   );
 }
@@ -40,8 +60,18 @@ function welcome(update) {
 async function review() {
   const { name, text, expected, diff, states, warnings } = await get("teach/proposal");
   if (!diff || text === expected) return toast("Nothing new has been learnt.", "warn");
-  const doubts = el("ul.list.notes", warnings.map((warning) => note("warn", warning)));
-  if (!(await ask(`Save ${name}, with ${plural(states.length, "screen")}?`, [diffView(diff), doubts], "Save"))) return;
+  const doubts = el(
+    "ul.list.notes",
+    warnings.map((warning) => note("warn", warning)),
+  );
+  if (
+    !(await ask(
+      `Save ${name}, with ${plural(states.length, "screen")}?`,
+      [diffView(diff), doubts],
+      "Save",
+    ))
+  )
+    return;
   await call("PUT", gamePath(name), { text, expected });
   lastGame.set(name);
   toast(`Saved ${name}. Teach it more, or finish.`);
@@ -50,7 +80,15 @@ async function review() {
 async function finish(update) {
   const proposal = await get("teach/proposal").catch(() => null);
   const saved = proposal && (!proposal.diff || proposal.text === proposal.expected);
-  if (saved || (await ask("Finish without saving?", "What the rig has learnt since the last save is lost.", "Discard", "danger"))) {
+  if (
+    saved ||
+    (await ask(
+      "Finish without saving?",
+      "What the rig has learnt since the last save is lost.",
+      "Discard",
+      "danger",
+    ))
+  ) {
     update(await call("DELETE", "teach"));
   }
 }
@@ -58,13 +96,22 @@ async function finish(update) {
 function classroom(signal, update) {
   const stage = new Stage(signal, "screen");
   const labels = stage.layer();
-  const [title, phase, problem] = [el("h1"), el("span.pill", { role: "status", "aria-label": "Teaching" }), el("p.bad")];
+  const [title, phase, problem] = [
+    el("h1"),
+    el("span.pill", { role: "status", "aria-label": "Teaching" }),
+    el("p.bad"),
+  ];
   let [now, sending, picking] = [null, false, false];
 
   /** Whether the step was taken. One that comes too early is dropped, never saved up. */
   async function send(step) {
     if (sending || now.phase !== "ready") {
-      return void toast(now.phase === "paused" ? "Teaching is paused." : "Not sent: the rig is still reading the screen.", "warn");
+      return void toast(
+        now.phase === "paused"
+          ? "Teaching is paused."
+          : "Not sent: the rig is still reading the screen.",
+        "warn",
+      );
     }
     sending = true;
     pointer.mark(step);
@@ -82,14 +129,32 @@ function classroom(signal, update) {
   }
 
   const learnt = lesson(rename);
-  const pointer = forwardClicks(stage, () => now, (click) => send(picking ? { do: "number", x: click.x, y: click.y } : click));
+  const pointer = forwardClicks(
+    stage,
+    () => now,
+    (click) => send(picking ? { do: "number", x: click.x, y: click.y } : click),
+  );
   const mark = (text, role) => button(text, () => send({ do: "mark", role }), "grow");
   const pick = button("Pick numbers", () => ((picking = !picking), draw(now)), "grow");
   const pause = button("Pause", async () => update(await post("teach/pause")));
-  const resume = button("Resume", async () => update(await post("teach", { name: now.name })), "primary");
+  const resume = button(
+    "Resume",
+    async () => update(await post("teach", { name: now.name })),
+    "primary",
+  );
   const hint = el("p.hint");
   const keys = el("fieldset.part", keypad(send));
-  const roles = el("fieldset.part", el("div.row", mark("Mark as home", "home"), mark("Benchmark is running", "running"), pick, button("Read again", () => send({ do: "look" }), "grow")), learnt.numbers);
+  const roles = el(
+    "fieldset.part",
+    el(
+      "div.row",
+      mark("Mark as home", "home"),
+      mark("Benchmark is running", "running"),
+      pick,
+      button("Read again", () => send({ do: "look" }), "grow"),
+    ),
+    learnt.numbers,
+  );
   const drawLabels = whenChanged((look) => fill(labels, look && labelBoxes(look)));
   const drawPhase = whenChanged((text, tone) => (fill(phase, text).className = `pill ${tone}`));
 
@@ -99,7 +164,12 @@ function classroom(signal, update) {
     const shown = sending ? "reading" : now.phase;
     fill(title, now.name);
     fill(problem, now.problem);
-    fill(hint, picking ? "Click each number that the benchmark should read. Nothing is sent to the PC." : HOW_TO_CLICK);
+    fill(
+      hint,
+      picking
+        ? "Click each number that the benchmark should read. Nothing is sent to the PC."
+        : HOW_TO_CLICK,
+    );
     drawPhase(...PHASES[shown]);
     drawLabels(shown === "ready" && { elements: now.elements, size: now.size });
     stage.root.classList.toggle("waiting", shown === "reading");
@@ -114,16 +184,28 @@ function classroom(signal, update) {
   forwardKeys(stage.root, send);
 
   // Leaving frees the rig at once, rather than when its patience runs out.
-  const leave = () => now.phase !== "paused" && call("POST", "teach/pause", null, { keepalive: true }).catch(() => {});
+  const leave = () =>
+    now.phase !== "paused" &&
+    call("POST", "teach/pause", null, { keepalive: true }).catch(() => {});
   addEventListener("pagehide", leave, { signal });
   signal.addEventListener("abort", leave);
 
-  const actions = el("div.row", pause, resume, button("Finish", () => finish(update)), button("Review and save", review, "primary"));
+  const actions = el(
+    "div.row",
+    pause,
+    resume,
+    button("Finish", () => finish(update)),
+    button("Review and save", review, "primary"),
+  );
   const root = el(
     "div.stack",
     el("div.row.apart", el("div.row", title, phase), actions),
     problem,
-    el("div.columns.merging", el("div.stack", stage.root, pointer.root, hint, keys, learnt.graph), el("div.stack", card("This screen", roles), learnt.cards)),
+    el(
+      "div.columns.merging",
+      el("div.stack", stage.root, pointer.root, hint, keys, learnt.graph),
+      el("div.stack", card("This screen", roles), learnt.cards),
+    ),
   );
   return { root, draw };
 }

@@ -9,7 +9,9 @@ import { button } from "./widgets.js";
 function summary(status) {
   if (!status) return ["Connecting…", "warn"];
   if (status.job) return [doing(status.job), "busy"];
-  return status.health.some((check) => check.ok === false) ? ["Needs attention", "bad"] : ["Ready", "good"];
+  return status.health.some((check) => check.ok === false)
+    ? ["Needs attention", "bad"]
+    : ["Ready", "good"];
 }
 
 function showAlarm(alarm) {

@@ -40,7 +40,13 @@ export function ask(title, body, yes, kind = "primary") {
 
 /** The name given, or null. */
 export async function askName(title, yes, value = "") {
-  const input = el("input", { value, required: true, maxlength: 100, autocapitalize: "off", "aria-label": "Name" });
+  const input = el("input", {
+    value,
+    required: true,
+    maxlength: 100,
+    autocapitalize: "off",
+    "aria-label": "Name",
+  });
   const agreed = ask(title, input, yes);
   input.select();
   return (await agreed) ? input.value.trim() : null;

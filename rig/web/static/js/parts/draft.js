@@ -43,7 +43,9 @@ class Draft extends EventTarget {
   }
 
   async save() {
-    this.#begin(await call("PUT", gamePath(this.file.name), { text: this.file.text, expected: this.#saved }));
+    this.#begin(
+      await call("PUT", gamePath(this.file.name), { text: this.file.text, expected: this.#saved }),
+    );
   }
 
   /** Asks the rig to do something with the text as it stands. */

@@ -15,9 +15,14 @@ function measure(nodes) {
   for (const [name, { column }] of nodes) {
     widths[column] = Math.max(widths[column] ?? 64, shortened(name).length * LETTER + 24);
   }
-  const left = (column) => widths.slice(0, column).reduce((sum, width) => sum + width + GAP, MARGIN);
+  const left = (column) =>
+    widths.slice(0, column).reduce((sum, width) => sum + width + GAP, MARGIN);
   for (const node of nodes.values()) {
-    Object.assign(node, { x: left(node.column), y: MARGIN + HEIGHT / 2 + node.row * ROW, width: widths[node.column] });
+    Object.assign(node, {
+      x: left(node.column),
+      y: MARGIN + HEIGHT / 2 + node.row * ROW,
+      width: widths[node.column],
+    });
   }
   const lowest = Math.max(...[...nodes.values()].map((node) => node.y));
   return [left(widths.length) - GAP + ARC * 0.8, lowest + HEIGHT / 2 + MARGIN];
@@ -40,7 +45,9 @@ function lines(edges, nodes, selected) {
     pairs.set(key, [...(pairs.get(key) ?? []), edge]);
   }
   return [...pairs.values()].map((both) => {
-    const [from, to] = [both[0].source, both[0].target].sort((a, b) => nodes.get(a).column - nodes.get(b).column);
+    const [from, to] = [both[0].source, both[0].target].sort(
+      (a, b) => nodes.get(a).column - nodes.get(b).column,
+    );
     const kinds = [
       [from, to].includes(selected) && "near",
       both.some((edge) => edge.dangerous) && "dangerous",
@@ -48,8 +55,15 @@ function lines(edges, nodes, selected) {
     const arrowAt = (name) => both.some((edge) => edge.target === name) && "url(#arrow)";
     return svg(
       `path.edge.${kinds.filter(Boolean).join(".")}`,
-      { d: curve(nodes.get(from), nodes.get(to)), "marker-start": arrowAt(from), "marker-end": arrowAt(to) },
-      svg("title", both.map((edge) => `To ${edge.target}: ${describeAction(edge.action)}`).join("\n")),
+      {
+        d: curve(nodes.get(from), nodes.get(to)),
+        "marker-start": arrowAt(from),
+        "marker-end": arrowAt(to),
+      },
+      svg(
+        "title",
+        both.map((edge) => `To ${edge.target}: ${describeAction(edge.action)}`).join("\n"),
+      ),
     );
   });
 }
@@ -72,15 +86,30 @@ function box(name, { x, y, width }, kinds, onSelect) {
 function drawing({ names, edges, home, current, selected }, onSelect) {
   const nodes = layOut([...new Set([...names, ...edges.map((edge) => edge.target)])], edges, home);
   const [width, height] = measure(nodes);
-  const arrow = { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 5, markerHeight: 5, orient: "auto-start-reverse" };
+  const arrow = {
+    id: "arrow",
+    viewBox: "0 0 8 8",
+    refX: 7,
+    refY: 4,
+    markerWidth: 5,
+    markerHeight: 5,
+    orient: "auto-start-reverse",
+  };
   return svg(
     "svg",
-    { viewBox: `0 0 ${width} ${height}`, style: { maxWidth: `${width}px`, minWidth: `${width * SMALLEST_SCALE}px` } },
+    {
+      viewBox: `0 0 ${width} ${height}`,
+      style: { maxWidth: `${width}px`, minWidth: `${width * SMALLEST_SCALE}px` },
+    },
     svg("marker", arrow, svg("path", { d: "M0 0L8 4L0 8z" })),
     lines(edges, nodes, selected),
     [...nodes].map(([name, node]) => {
       const known = names.includes(name);
-      const kinds = [!known && "unknown", name === current && "current", name === selected && "selected"];
+      const kinds = [
+        !known && "unknown",
+        name === current && "current",
+        name === selected && "selected",
+      ];
       return box(name, node, kinds, known && onSelect);
     }),
   );
@@ -91,7 +120,9 @@ export function graphView(emptyText, onSelect) {
   const root = el("div.graph.scroll");
   const draw = whenChanged((graph) => {
     fill(root, graph.names.length ? drawing(graph, onSelect) : el("p.empty", emptyText));
-    const focus = (root.querySelector(".selected") ?? root.querySelector(".current"))?.getBoundingClientRect();
+    const focus = (
+      root.querySelector(".selected") ?? root.querySelector(".current")
+    )?.getBoundingClientRect();
     const frame = root.getBoundingClientRect();
     if (focus && (focus.left < frame.left || focus.right > frame.right)) {
       root.scrollLeft += (focus.left + focus.right - frame.left - frame.right) / 2;

@@ -34,15 +34,22 @@ function draggable(element, area, moveBy) {
 /** Changes `box`, which is `[x, y, width, height]`, in place. */
 export function movableBox(area, name, kind, box, onChange) {
   const grip = el("button.handle", { "aria-label": `Resize ${name}` });
-  const root = el(`div.box.movable.${kind}`, { tabindex: 0, role: "group", "aria-label": name }, el("span", name), grip);
+  const root = el(
+    `div.box.movable.${kind}`,
+    { tabindex: 0, role: "group", "aria-label": name },
+    el("span", name),
+    grip,
+  );
   const draw = () => Object.assign(root.style, placed(box, [1, 1]));
-  const adjust = (first, least) => (...steps) => {
-    steps.forEach((step, axis) => {
-      box[first + axis] = clamp(box[first + axis] + step, least, 1 - box[2 - first + axis]);
-    });
-    draw();
-    onChange();
-  };
+  const adjust =
+    (first, least) =>
+    (...steps) => {
+      steps.forEach((step, axis) => {
+        box[first + axis] = clamp(box[first + axis] + step, least, 1 - box[2 - first + axis]);
+      });
+      draw();
+      onChange();
+    };
   draggable(grip, area, adjust(2, SMALLEST));
   draw();
   return draggable(root, area, adjust(0, 0));
@@ -59,7 +66,9 @@ export function movableCorners(area, corners) {
   );
   function draw() {
     outline.setAttribute("points", corners.join(" "));
-    corners.forEach(([x, y], n) => Object.assign(grips[n].style, { left: percent(x), top: percent(y) }));
+    corners.forEach(([x, y], n) =>
+      Object.assign(grips[n].style, { left: percent(x), top: percent(y) }),
+    );
   }
   draw();
   return [svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, outline), ...grips];

@@ -10,8 +10,15 @@ function exit({ source, target, action, dangerous }, attempt) {
   const remove = () => draft.edit({ edit: "remove_transition", source, target });
   return el(
     "li",
-    el("div.grow", el("b", `→ ${target}`), dangerous && el("span.bad", " dangerous"), el("p.hint", describeAction(action))),
-    button("Try", () => attempt(source, { ...action, dangerous }), "small", { "aria-label": `Try the way to ${target}` }),
+    el(
+      "div.grow",
+      el("b", `→ ${target}`),
+      dangerous && el("span.bad", " dangerous"),
+      el("p.hint", describeAction(action)),
+    ),
+    button("Try", () => attempt(source, { ...action, dangerous }), "small", {
+      "aria-label": `Try the way to ${target}`,
+    }),
     button("Remove", remove, "small", { "aria-label": `Remove the way to ${target}` }),
   );
 }
@@ -25,14 +32,33 @@ export function inspector(state, attempt, onRenamed) {
     await draft.edit({ edit: "rename_state", state, name });
     onRenamed(name);
   }
-  const home = graph.home === state ? el("span.chip.dim", "Home") : button("Make home", () => draft.edit({ edit: "set_home", state }), "small");
-  const remove = button("Delete", () => draft.edit({ edit: "remove_state", state }), "small.danger");
+  const home =
+    graph.home === state
+      ? el("span.chip.dim", "Home")
+      : button("Make home", () => draft.edit({ edit: "set_home", state }), "small");
+  const remove = button(
+    "Delete",
+    () => draft.edit({ edit: "remove_state", state }),
+    "small.danger",
+  );
   const exits = graph.edges.filter((edge) => edge.source === state);
   return el(
     "section.card",
     { "aria-label": "Selected state" },
-    el("div.row.apart", el("h3", state), el("div.row", home, button("Rename", rename, "small"), remove)),
-    el("div.row", identifiers.map((sign) => el("span.chip", describeIdentifier(sign)))),
-    exits.length ? el("ul.list", exits.map((edge) => exit(edge, attempt))) : el("p.dim", "No way out yet."),
+    el(
+      "div.row.apart",
+      el("h3", state),
+      el("div.row", home, button("Rename", rename, "small"), remove),
+    ),
+    el(
+      "div.row",
+      identifiers.map((sign) => el("span.chip", describeIdentifier(sign))),
+    ),
+    exits.length
+      ? el(
+          "ul.list",
+          exits.map((edge) => exit(edge, attempt)),
+        )
+      : el("p.dim", "No way out yet."),
   );
 }

@@ -3,14 +3,26 @@
 import { el } from "../dom.js";
 import { button, field, form, textInput } from "./widgets.js";
 
-const KEYS = { Esc: "escape", Enter: "enter", Space: "space", Tab: "tab", "←": "left", "↑": "up", "↓": "down", "→": "right" };
+const KEYS = {
+  Esc: "escape",
+  Enter: "enter",
+  Space: "space",
+  Tab: "tab",
+  "←": "left",
+  "↑": "up",
+  "↓": "down",
+  "→": "right",
+};
 const MODIFIERS = { ctrlKey: "ctrl", altKey: "alt", shiftKey: "shift", metaKey: "win" };
 const KEPT_BY_THE_BROWSER = ["Tab", "Control", "Alt", "AltGraph", "Shift", "Meta"];
 const [HOLD_S, LONGEST_HOLD_S] = [0.5, 10];
 
 function chordOf(event) {
   const held = Object.keys(MODIFIERS).filter((name) => event[name]);
-  return [...held.map((name) => MODIFIERS[name]), event.code.replace(/^(Key|Digit|Arrow)/, "").toLowerCase()].join("+");
+  return [
+    ...held.map((name) => MODIFIERS[name]),
+    event.code.replace(/^(Key|Digit|Arrow)/, "").toLowerCase(),
+  ].join("+");
 }
 
 /** A key is sent whole when it is let go, so the PC never waits on this page for a release. */
@@ -24,15 +36,24 @@ export function forwardKeys(element, send) {
   element.addEventListener("keyup", (event) => {
     if (down?.code !== event.code) return;
     const held = (event.timeStamp - down.at) / 1000;
-    send({ do: "key", key: down.key, hold_s: held < HOLD_S ? null : Math.min(Number(held.toFixed(1)), LONGEST_HOLD_S) });
+    send({
+      do: "key",
+      key: down.key,
+      hold_s: held < HOLD_S ? null : Math.min(Number(held.toFixed(1)), LONGEST_HOLD_S),
+    });
     down = null;
   });
   element.addEventListener("blur", () => (down = null));
 }
 
 export function keypad(send) {
-  const keys = Object.entries(KEYS).map(([text, key]) => button(text, () => send({ do: "key", key }), "", { "aria-label": `Press ${key}` }));
-  const wheel = [["Scroll up", 3], ["Scroll down", -3]].map(([text, notches]) => button(text, () => send({ do: "scroll", notches }), "wheel"));
+  const keys = Object.entries(KEYS).map(([text, key]) =>
+    button(text, () => send({ do: "key", key }), "", { "aria-label": `Press ${key}` }),
+  );
+  const wheel = [
+    ["Scroll up", 3],
+    ["Scroll down", -3],
+  ].map(([text, notches]) => button(text, () => send({ do: "scroll", notches }), "wheel"));
   const entry = (label, placeholder, verb, step) => {
     const input = textInput({ required: true, maxlength: 200, placeholder });
     const act = async () => (await send(step(input.value))) && (input.value = "");

@@ -25,7 +25,9 @@ export function layOut(names, edges, home) {
 
   function place(node) {
     node.children.forEach(place);
-    node.row = node.children.length ? (node.children[0].row + node.children.at(-1).row) / 2 : rows++;
+    node.row = node.children.length
+      ? (node.children[0].row + node.children.at(-1).row) / 2
+      : rows++;
   }
 
   for (const root of [home, ...names]) {

@@ -8,22 +8,51 @@ import { button, card, field, form, lastGame, offer } from "./widgets.js";
 
 export function navigating(signal) {
   const [games, states, jobs] = [el("select"), el("select"), el("select")];
-  const repeat = el("input", { type: "number", min: 1, max: 1000, value: 1, required: true, inputmode: "numeric" });
+  const repeat = el("input", {
+    type: "number",
+    min: 1,
+    max: 1000,
+    value: 1,
+    required: true,
+    inputmode: "numeric",
+  });
   const problem = el("p.warn");
   let file = null;
 
   async function goTo() {
     const [game, state] = [games.value, states.value];
     const risky = file.graph.edges.some((edge) => edge.dangerous && edge.target === state);
-    if (risky && !(await ask(`Go to ${state}?`, "A way there is marked as dangerous.", "Go", "danger"))) return;
+    if (
+      risky &&
+      !(await ask(`Go to ${state}?`, "A way there is marked as dangerous.", "Go", "danger"))
+    )
+      return;
     await startJob({ do: "goto", game, state });
   }
 
-  const run = () => startJob({ do: "run", game: games.value, job: file.steps ? null : jobs.value, repeat: Number(repeat.value) });
+  const run = () =>
+    startJob({
+      do: "run",
+      game: games.value,
+      job: file.steps ? null : jobs.value,
+      repeat: Number(repeat.value),
+    });
   const where = button("Where am I?", () => startJob({ do: "where", game: games.value }));
   const going = form("row.fields", goTo, field("Screen", states), el("button", "Go to"));
-  const running = form("row.fields", run, field("Benchmark", jobs), field("Times", repeat, "narrow"), el("button", "Run"));
-  const controls = el("fieldset.part", el("div.row.fields", field("Game", games), where), problem, going, running);
+  const running = form(
+    "row.fields",
+    run,
+    field("Benchmark", jobs),
+    field("Times", repeat, "narrow"),
+    el("button", "Run"),
+  );
+  const controls = el(
+    "fieldset.part",
+    el("div.row.fields", field("Game", games), where),
+    problem,
+    going,
+    running,
+  );
 
   async function choose() {
     const name = games.value;
@@ -32,7 +61,10 @@ export function navigating(signal) {
     if (name !== games.value) return;
     file = chosen;
     const known = file.graph?.states.filter((state) => state.identifiers.length) ?? [];
-    offer(states, known.map((state) => state.name));
+    offer(
+      states,
+      known.map((state) => state.name),
+    );
     offer(jobs, file.steps ? ["Its steps"] : (file.graph?.jobs ?? []));
     going.hidden = where.hidden = !file.graph;
     running.hidden = !jobs.length;
@@ -48,7 +80,8 @@ export function navigating(signal) {
   }
   onStatus(signal, (status) => {
     controls.disabled = !status || Boolean(status.job);
-    if (status && !["count", "spend"].includes(status.job?.do)) loading ??= load().catch(() => (loading = null));
+    if (status && !["count", "spend"].includes(status.job?.do))
+      loading ??= load().catch(() => (loading = null));
   });
   return card("Menus", controls);
 }

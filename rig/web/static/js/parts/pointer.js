@@ -18,7 +18,10 @@ export function forwardClicks(stage, look, send) {
   let touched = false;
 
   function mark({ x, y }) {
-    fill(rings, x !== undefined && el("div.ripple", { style: { left: percent(x), top: percent(y) } }));
+    fill(
+      rings,
+      x !== undefined && el("div.ripple", { style: { left: percent(x), top: percent(y) } }),
+    );
     fill(root);
   }
 
@@ -29,7 +32,11 @@ export function forwardClicks(stage, look, send) {
     if (!touched) return void click(which);
     const label = labelAt(look(), x, y);
     mark({ x, y });
-    fill(root, button(label ? `Click “${label}”` : "Click here", () => click("left"), "primary.grow.aim"), button("Right click", () => click("right")));
+    fill(
+      root,
+      button(label ? `Click “${label}”` : "Click here", () => click("left"), "primary.grow.aim"),
+      button("Right click", () => click("right")),
+    );
   }
 
   stage.image.addEventListener("pointerdown", (event) => (touched = event.pointerType === "touch"));

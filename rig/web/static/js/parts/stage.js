@@ -7,7 +7,12 @@ const STALE_MS = 6000;
 
 /** `[x, y, width, height]` in a picture of `size`, as a style. */
 export function placed([x, y, width, height], [across, down]) {
-  return { left: percent(x / across), top: percent(y / down), width: percent(width / across), height: percent(height / down) };
+  return {
+    left: percent(x / across),
+    top: percent(y / down),
+    width: percent(width / across),
+    height: percent(height / down),
+  };
 }
 
 export const labelBoxes = ({ elements, size }) =>
@@ -51,7 +56,9 @@ export class Stage {
   async #fetch(view) {
     let problem = "The rig does not answer.";
     try {
-      const response = await fetch(`api/picture?view=${view}`, { signal: AbortSignal.timeout(STALE_MS) });
+      const response = await fetch(`api/picture?view=${view}`, {
+        signal: AbortSignal.timeout(STALE_MS),
+      });
       if (response.ok) {
         const picture = await response.blob();
         if (!this.#frozen) this.#show(URL.createObjectURL(picture));

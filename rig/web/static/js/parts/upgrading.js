@@ -7,14 +7,19 @@ import { plural } from "../words.js";
 import { ask } from "./dialogs.js";
 import { button, card, field } from "./widgets.js";
 
-const numberInput = (placeholder) => el("input", { type: "number", min: 1, step: 1, inputmode: "numeric", placeholder });
+const numberInput = (placeholder) =>
+  el("input", { type: "number", min: 1, step: 1, inputmode: "numeric", placeholder });
 const numberIn = (input) => (input.value ? Number(input.value) : null);
 
 async function count(limit) {
   if (!limit.checkValidity()) throw new Error("The limit must be a whole number, 1 or more.");
   const { balance, network } = status;
-  const unspent = balance > 0 && el("p.warn", `This discards the ${plural(balance, "attempt")} not yet spent.`);
-  const online = el("p", "A Count while the PC is online really upgrades the piece, and spends silver.");
+  const unspent =
+    balance > 0 && el("p.warn", `This discards the ${plural(balance, "attempt")} not yet spent.`);
+  const online = el(
+    "p",
+    "A Count while the PC is online really upgrades the piece, and spends silver.",
+  );
   if (network.ask_before_count) {
     if (!(await ask("Is the PC offline?", [online, unspent], "It is offline: count"))) return;
   } else if (unspent && !(await ask("Count again?", unspent, "Count"))) return;
@@ -28,7 +33,8 @@ async function spend(attempts, onward) {
     attempts.closest("details").open = true;
     throw new Error("There are no attempts to spend. Count first, or give a number of attempts.");
   }
-  const what = "The PC must be online, with a spare piece on the upgrade screen. This spends silver.";
+  const what =
+    "The PC must be online, with a spare piece on the upgrade screen. This spends silver.";
   if (!(await ask(`Spend ${plural(number, "attempt")}?`, what, "Spend"))) return;
   await startJob({ do: "spend", attempts: numberIn(attempts), continue_upgrade: onward.checked });
   attempts.value = "";
@@ -36,13 +42,21 @@ async function spend(attempts, onward) {
 
 async function switchNetwork(online) {
   const risk = "If the game is still upgrading, its attempts become real.";
-  if (!online || (await ask("Put the PC online?", risk, "Go online"))) await startJob({ do: "network", online });
+  if (!online || (await ask("Put the PC online?", risk, "Go online")))
+    await startJob({ do: "network", online });
 }
 
 function networkRow({ switch: kind, online }) {
   const state = online === null ? "not known" : online ? "online" : "offline";
-  const choice = (text, wanted) => online !== wanted && button(text, () => switchNetwork(wanted), "small");
-  return kind !== "manual" && [el("span.grow.dim", `Network: ${state}`), choice("Go offline", false), choice("Go online", true)];
+  const choice = (text, wanted) =>
+    online !== wanted && button(text, () => switchNetwork(wanted), "small");
+  return (
+    kind !== "manual" && [
+      el("span.grow.dim", `Network: ${state}`),
+      choice("Go offline", false),
+      choice("Go online", true),
+    ]
+  );
 }
 
 export function upgrading(signal) {
@@ -56,7 +70,12 @@ export function upgrading(signal) {
     el("div.row.fields", field("Most to count", limit), field("Attempts to spend", attempts)),
     el("label.tick", onward, "Keep spending after an upgrade"),
   );
-  const controls = el("fieldset.part", el("div.row", counting, spending), network, el("details", el("summary", "Options"), options));
+  const controls = el(
+    "fieldset.part",
+    el("div.row", counting, spending),
+    network,
+    el("details", el("summary", "Options"), options),
+  );
   const drawNetwork = whenChanged((now) => fill(network, networkRow(now)));
   onStatus(signal, (now) => {
     controls.disabled = !now || Boolean(now.job);

@@ -52,7 +52,11 @@ export function tabs(choices, onChoose, chosen = Object.keys(choices)[0]) {
       buttons.forEach((each) => each.setAttribute("aria-pressed", each.value === value));
       onChoose(value);
     };
-    return el("button", { type: "button", value, onclick, "aria-pressed": `${value === chosen}` }, title);
+    return el(
+      "button",
+      { type: "button", value, onclick, "aria-pressed": `${value === chosen}` },
+      title,
+    );
   });
   return el("div.tabs", buttons);
 }
@@ -67,7 +71,11 @@ export const note = (tone, ...text) => el("li", el(`span.dot.${tone}`), el("div.
 export function diffView(diff) {
   const tones = { "+": "good", "-": "bad" };
   const lines = diff.split("\n").slice(2, -1);
-  return el("pre.diff", { tabindex: 0 }, lines.map((line) => el(`span.${tones[line[0]] ?? ""}`, line)));
+  return el(
+    "pre.diff",
+    { tabindex: 0 },
+    lines.map((line) => el(`span.${tones[line[0]] ?? ""}`, line)),
+  );
 }
 
 /** The game last chosen in this browser, which every page starts from. */

@@ -12,20 +12,47 @@ function stateForm(picked, onMade) {
   const name = textInput({ required: true, maxlength: 100, placeholder: "main_menu" });
   async function make() {
     const state = name.value.trim();
-    if (!picked.size) throw new Error("Read the screen, then pick the labels that tell it from the others.");
+    if (!picked.size)
+      throw new Error("Read the screen, then pick the labels that tell it from the others.");
     const replacing = draft.stateNames.includes(state);
-    if (replacing && !(await ask(`Replace the labels of ${state}?`, "Its transitions stay as they are.", "Replace"))) return;
-    await draft.edit({ edit: "set_state", state, identifiers: [...picked].map((text) => ({ text })) });
+    if (
+      replacing &&
+      !(await ask(
+        `Replace the labels of ${state}?`,
+        "Its transitions stay as they are.",
+        "Replace",
+      ))
+    )
+      return;
+    await draft.edit({
+      edit: "set_state",
+      state,
+      identifiers: [...picked].map((text) => ({ text })),
+    });
     name.value = "";
     onMade(state);
   }
-  const hint = el("p.hint", "Pick two or three labels that only this screen has, and that never change.");
-  return { root: form("part", make, hint, el("div.row.fields", field("State name", name), el("button.primary", "Make state"))) };
+  const hint = el(
+    "p.hint",
+    "Pick two or three labels that only this screen has, and that never change.",
+  );
+  return {
+    root: form(
+      "part",
+      make,
+      hint,
+      el("div.row.fields", field("State name", name), el("button.primary", "Make state")),
+    ),
+  };
 }
 
 function transitionForm(attempt) {
   const [source, known] = [el("select"), el("datalist", { id: "states" })];
-  const kind = el("select", el("option", { value: "click" }, "Click"), el("option", { value: "key" }, "Press"));
+  const kind = el(
+    "select",
+    el("option", { value: "click" }, "Click"),
+    el("option", { value: "key" }, "Press"),
+  );
   const what = textInput({ required: true, placeholder: "Pick a label, or name a key" });
   const target = textInput({ required: true, maxlength: 100, list: "states" });
   const dangerous = el("input", { type: "checkbox" });
@@ -36,7 +63,12 @@ function transitionForm(attempt) {
   });
 
   async function add() {
-    await draft.edit({ edit: "set_transition", source: source.value, target: target.value.trim(), action: action() });
+    await draft.edit({
+      edit: "set_transition",
+      source: source.value,
+      target: target.value.trim(),
+      action: action(),
+    });
     toast(`Added: ${describeAction(action())}.`);
     [what.value, target.value, dangerous.checked] = ["", "", false];
   }
@@ -52,7 +84,12 @@ function transitionForm(attempt) {
     add,
     el("div.row.fields", field("Action", kind, "verb"), field("Label or key", what)),
     el("div.row.fields", field("From", source), field("To", target), known),
-    el("div.row", el("label.tick.grow", dangerous, "Dangerous"), button("Try it", tryIt), el("button.primary", "Add transition")),
+    el(
+      "div.row",
+      el("label.tick.grow", dangerous, "Dangerous"),
+      button("Try it", tryIt),
+      el("button.primary", "Add transition"),
+    ),
   );
   return {
     root,
@@ -60,7 +97,8 @@ function transitionForm(attempt) {
     pick: (text) => ([kind.value, what.value] = ["click", text]),
     isPicked: (text) => kind.value === "click" && what.value === text,
     /** A transition that is half made keeps its source, and takes a new state as its target. */
-    arriveAt: (state) => (what.value ? (target.value ||= state) : offer(source, draft.stateNames, state)),
+    arriveAt: (state) =>
+      what.value ? (target.value ||= state) : offer(source, draft.stateNames, state),
   };
 }
 
@@ -73,13 +111,35 @@ export function workbench(signal, onState) {
 
   function draw() {
     const elements = sight?.elements ?? [];
-    const pressed = (text) => ({ "aria-pressed": `${mode === "state" ? picked.has(text) : forms.transition.isPicked(text)}` });
-    const outline = ({ text, box }) => button(null, () => pick(text), "box.label", { "aria-label": text, title: text, style: placed(box, sight.size), ...pressed(text) });
+    const pressed = (text) => ({
+      "aria-pressed": `${mode === "state" ? picked.has(text) : forms.transition.isPicked(text)}`,
+    });
+    const outline = ({ text, box }) =>
+      button(null, () => pick(text), "box.label", {
+        "aria-label": text,
+        title: text,
+        style: placed(box, sight.size),
+        ...pressed(text),
+      });
     fill(labels, elements.map(outline));
     // The same labels again, large enough for a finger.
-    fill(words, [...new Set(elements.map(({ text }) => text))].map((text) => button(text, () => pick(text), "small", pressed(text))));
-    const unknown = sight?.candidates.length ? `This fits ${sight.candidates.join(" and ")} equally.` : "This screen has no state yet.";
-    fill(verdict, !sight ? "Live. Read it to pick labels." : sight.state ? ["This is ", el("b.good", sight.state), "."] : unknown);
+    fill(
+      words,
+      [...new Set(elements.map(({ text }) => text))].map((text) =>
+        button(text, () => pick(text), "small", pressed(text)),
+      ),
+    );
+    const unknown = sight?.candidates.length
+      ? `This fits ${sight.candidates.join(" and ")} equally.`
+      : "This screen has no state yet.";
+    fill(
+      verdict,
+      !sight
+        ? "Live. Read it to pick labels."
+        : sight.state
+          ? ["This is ", el("b.good", sight.state), "."]
+          : unknown,
+    );
     live.hidden = !sight;
     forms.transition.draw();
     Object.entries(forms).forEach(([name, { root }]) => (root.hidden = name !== mode));
@@ -116,8 +176,18 @@ export function workbench(signal, onState) {
 
   const forms = { state: stateForm(picked, made), transition: transitionForm(attempt) };
   const live = button("Live", () => see(null));
-  const choice = tabs({ state: "New state", transition: "New transition" }, (chosen) => ((mode = chosen), draw()));
-  const controls = el("fieldset.part", el("div.row", verdict, live, button("Read screen", look, "primary")), choice, words, forms.state.root, forms.transition.root);
+  const choice = tabs(
+    { state: "New state", transition: "New transition" },
+    (chosen) => ((mode = chosen), draw()),
+  );
+  const controls = el(
+    "fieldset.part",
+    el("div.row", verdict, live, button("Read screen", look, "primary")),
+    choice,
+    words,
+    forms.state.root,
+    forms.transition.root,
+  );
   draft.addEventListener("change", draw, { signal });
   const enable = () => (controls.disabled = !draft.file || !status || Boolean(status.job));
   draft.addEventListener("change", enable, { signal });

@@ -36,10 +36,8 @@ SAFEGUARDS: dict[str, Callable[[], AbstractContextManager[object]]] = {
         ColourFit, "correct", lambda self, pixels: pixels.astype(np.float32)
     ),
     "second-click-proof": lambda: patch.object(run, "_REACTION_S", -1.0),
-    "seen-running": lambda: patch.multiple(
-        Tracker,
-        running_since=lambda self, since, now: since < now,
-        time_left_s=lambda self, now: 1.0,
+    "seen-running": lambda: patch.object(
+        Tracker, "running_since", lambda self, since, now: since < now
     ),
     "halt": lambda: patch.object(run.Run, "_halt", lambda self, toggle, since: None),
 }

@@ -93,12 +93,17 @@ class FileSource(Source):
         raise SourceEndedError
 
 
+def is_still_image(path: Path) -> bool:
+    """As a source, such a file repeats without end."""
+    return path.suffix.lower() not in _MOVING_PICTURES and cv2.haveImageReader(str(path))
+
+
 def _open(path: Path) -> tuple[str, _Frames]:
     try:
         with path.open("rb") as file:
             if matroska.is_recording(file):
                 return "recording", _recorded(path)
-        if path.suffix.lower() not in _MOVING_PICTURES and cv2.haveImageReader(str(path)):
+        if is_still_image(path):
             return "image", _repeated(path.read_bytes())
     except OSError as error:
         raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from error

@@ -1,13 +1,12 @@
 """Jobs on a picture or a recording. They need no device, so they run beside a service."""
 
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NoReturn
 
 from rig.capture import open_source
+from rig.capture.files import is_still_image
 from rig.core.clock import VirtualClock
 from rig.core.errors import InvalidInputError, JobError
 from rig.core.events import Event, EventSink, discard
@@ -61,16 +60,11 @@ def replay_file(
     config = _playing(path, config)
     if is_export(path):
         result = _replay_export(path, events)
+    elif is_still_image(path):
+        raise InvalidInputError(f"{path} is one picture. Counting takes a video.")
     else:
-        with (
-            tempfile.TemporaryDirectory() as scratch,
-            _ports(config, state, events, cancelled, straight=False) as ports,
-        ):
-            # A copy, since boxes given by hand are needed here too, and the job may recalibrate.
-            calibration = Path(scratch, state.calibration.name)
-            with suppress(OSError):
-                shutil.copyfile(state.calibration, calibration)
-            jobs = UpgradeJobs(ports, config.upgrade, CalibrationStore(calibration))
+        with _ports(config, state, events, cancelled, straight=False) as ports:
+            jobs = UpgradeJobs(ports, config.upgrade, CalibrationStore(state.calibration))
             result = jobs.watch(max_attempts)
     return JobResult("replay", result.outcome, result.message, result.to_json())
 

@@ -58,6 +58,9 @@ class Phase(Enum):
     UNREADABLE = "unreadable"
 
 
+RUNNING = (Phase.FILLING, Phase.WAITING, Phase.FAIL)
+
+
 @dataclass(frozen=True)
 class Reading:
     phase: Phase
@@ -69,6 +72,8 @@ class Reading:
     """The piece's stats show, if only through a fading flash: the game has stopped."""
     shades: Levels = field(default_factory=lambda: np.zeros(1, np.float32), compare=False)
     """Brightness along the bar, to tell a moving picture from a still one."""
+    light: float = 1.0
+    """How brightly the bar is lit, against the idle one."""
 
     def differs_from(self, other: "Reading") -> bool:
         if self.phase is not other.phase or abs(self.red - other.red) > 0.05:
@@ -152,9 +157,10 @@ class BarReader:
             return Reading(Phase.SUCCESS, shades=shades)
         if has_text:
             return Reading(Phase.IDLE, None, red, True, shades)
-        dimmed = light < 0.72 or _middle(core_luma[_TAIL]) < 0.65 * _EMPTY_LUMA
-        waiting = dimmed and fill is not None and fill >= NEARLY_FULL
-        return Reading(Phase.WAITING if waiting else Phase.FILLING, fill, red, False, shades)
+        if _middle(core_luma[_TAIL]) < 0.65 * _EMPTY_LUMA:  # Only the bar is dimmed.
+            light /= 2
+        waiting = light < 0.72 and fill is not None and fill >= NEARLY_FULL
+        return Reading(Phase.WAITING if waiting else Phase.FILLING, fill, red, False, shades, light)
 
     def _has_text(self, luma: Levels, red: float) -> bool:
         """Letters are busy, and brighter than the rows above and below them. Noise is only busy."""

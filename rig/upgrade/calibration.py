@@ -12,7 +12,7 @@ from rig.core.outcome import Outcome
 from rig.core.text import TextReader
 from rig.upgrade import colour, layout
 from rig.upgrade.anchors import Pair, find_anchors, fit_angled, fit_straight, likely_window
-from rig.upgrade.bar import BarReader, Phase
+from rig.upgrade.bar import RUNNING, BarReader, Phase
 from rig.upgrade.border import LEAST_MATCH, find_border
 from rig.upgrade.colour import ColourFit, fit_colours
 from rig.upgrade.landmarks import Landmarks, labels_match, note_landmarks, still_there
@@ -171,7 +171,7 @@ def _examine(image: Image, view: View, bar: Box, button: Box) -> Calibration:
 
 
 def _refuse_unless_idle(phase: Phase) -> None:
-    if phase in (Phase.FILLING, Phase.WAITING, Phase.FAIL):
+    if phase in RUNNING:
         raise JobError(
             Outcome.ALREADY_RUNNING,
             "The bar is not idle: a run is going on. Stop it in the game, then try again.",

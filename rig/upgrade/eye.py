@@ -78,7 +78,7 @@ class LiveEye:
     def why_blind(self) -> JobError:
         if self._ports.clock.now() - self.frame.time > 1:
             return JobError(Outcome.NO_SIGNAL, NO_FRAMES)
-        if self.phase is not Phase.UNREADABLE:
+        if self.phase not in (Phase.UNREADABLE, Phase.DIALOG):
             return JobError(Outcome.STALLED, "The picture froze in the middle of an attempt.")
         if self.frame.size != self._calibration.frame_size:
             return JobError(Outcome.NO_SIGNAL, "The video changed its resolution.")

@@ -33,6 +33,7 @@ class UpgradeJobs:
     def __init__(self, ports: Ports, settings: UpgradeSettings, store: CalibrationStore) -> None:
         self._ports = ports
         self._settings = settings
+        self._store = store
         self._preflight = Preflight(ports, settings, store)
 
     def calibrate(
@@ -60,7 +61,9 @@ class UpgradeJobs:
 
     def watch(self, max_attempts: int | None = None) -> UpgradeResult:
         """Count the first run in a video, sending no input."""
-        return as_count(watch_video(self._ports, self._settings, self._limit(max_attempts)))
+        return as_count(
+            watch_video(self._ports, self._settings, self._limit(max_attempts), self._store.load())
+        )
 
     def _limit(self, max_attempts: int | None) -> int:
         if max_attempts is not None and max_attempts < 1:

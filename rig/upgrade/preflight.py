@@ -13,7 +13,7 @@ from rig.core.frames import Frame, Image
 from rig.core.geometry import Box
 from rig.core.outcome import Outcome
 from rig.core.ports import Ports
-from rig.upgrade.bar import Phase
+from rig.upgrade.bar import RUNNING, Phase
 from rig.upgrade.calibration import Calibration, calibrate, recheck
 from rig.upgrade.eye import NO_FRAMES, LiveEye
 from rig.upgrade.parking import Parking
@@ -144,7 +144,7 @@ class Preflight:
                     break
         if idle is not None and (error := too_slow(times, self._settings)):
             raise error
-        if eye.phase in (Phase.FILLING, Phase.WAITING, Phase.FAIL):
+        if eye.phase in RUNNING:
             raise JobError(Outcome.ALREADY_RUNNING, "A run began before the rig had clicked.")
         raise eye.why_blind()
 

@@ -25,6 +25,8 @@ _REACTION_S = 0.15
 """Allowed for the game to act on a click, beyond the delay of the picture."""
 _CLICK_S = 0.15
 """Allowed for a click to reach the game."""
+_YOUNG = 0.25
+"""Up to this fill there will be no better moment to halt."""
 _BACKLOG_S = 0.25
 _MOST_HALTS = 3
 
@@ -152,7 +154,8 @@ class Run:
         if tracker.stopped and self._seen_at > effect_at:
             return tracker.stopped
         if self._must_halt:
-            self._halt(toggle, effect_at if self._halts else -math.inf)
+            proof_from = max(effect_at, tracker.resumed_at + _REACTION_S)
+            self._halt(toggle, proof_from if self._halts else -math.inf)
         return None
 
     def _let_go(self, toggle: Toggle) -> GameStatus | None:
@@ -172,7 +175,8 @@ class Run:
         if now - self._seen_at > STALE_S or not self._tracker.running_since(since, now):
             return
         # A click that lands just after a success would start the game again: see how it ends.
-        if self._tracker.time_left_s(now) < self._ports.capture_delay_s + _CLICK_S:
+        attempt = self._tracker.attempt
+        if attempt.fill > _YOUNG and attempt.time_left_s(now) < self._delay_s + _CLICK_S:
             return
         if toggle.fault is not None and now - self._link_ok_at > _LINK_S:
             raise JobError(Outcome.HID_LOST, toggle.fault)
@@ -196,9 +200,9 @@ class Run:
             raise self._eye.why_blind()
         if self._ports.clock.now() - self._cancelled_at > _CANCEL_S:
             raise JobError(Outcome.CANCELLED, "Cancelled.")
-        full = tracker.fill >= NEARLY_FULL
+        full = tracker.attempt.fill >= NEARLY_FULL
         patience_s = self._settings.server_wait_s if full else _BLIND_S + 2
-        if self.started and self._seen_at - tracker.attempt_at > patience_s:
+        if self.started and self._seen_at - tracker.attempt.began > patience_s:
             raise JobError(Outcome.STALLED, f"One attempt has taken over {patience_s:g} s.")
 
     def _cancel(self) -> None:
@@ -222,7 +226,7 @@ class Run:
     def _at_rest(self) -> GameStatus | None:
         """For a video that ends before the monitor has seen four in a row."""
         tracker = self._tracker
-        if self._seen_at - tracker.moved_at > 0.25:
+        if self._seen_at - tracker.read_at > 0.25:
             return None
         if tracker.phase is Phase.DIALOG:
             return "dialog"

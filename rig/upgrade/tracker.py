@@ -1,13 +1,15 @@
 """Follows a run through its readings: what to tell the monitor, and whether to trust the count."""
 
+import math
 import sys
-from collections import deque
 from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 
-from rig.upgrade.bar import RED_HIDES_FILL, RED_OFF, Phase, Reading
+from rig.core.frames import Image
+from rig.upgrade.attempt import RESET, Attempt
+from rig.upgrade.bar import RED_HIDES_FILL, RED_OFF, RUNNING, Phase, Reading
 from rig.upgrade.detector import ProgressBarDetector, ProgressBarState
 from rig.upgrade.layout import FULL
 from rig.upgrade.monitor import StopReason, UpgradeAttemptMonitor
@@ -15,13 +17,12 @@ from rig.upgrade.settings import UpgradeSettings
 
 _REPEAT_S = 0.25
 """The pace the monitor was specified for, at which four in a row means about a second."""
-_RESET = 0.25
-"""A fill this far below the last belongs to a new attempt."""
-_RUNNING = (Phase.FILLING, Phase.WAITING, Phase.FAIL)
+_LONGEST_HOLD_S = 1.5
 _AT_REST = (Phase.IDLE, Phase.DIALOG, Phase.SUCCESS)
+_AFTER_WAITING = (Phase.WAITING, Phase.DIALOG, Phase.SUCCESS)
 
 
-def _swatch(*bgr: int) -> np.ndarray[tuple[int, ...], np.dtype[np.uint8]]:
+def _swatch(*bgr: int) -> Image:
     return np.array([[bgr]], np.uint8)
 
 
@@ -58,18 +59,19 @@ class Tracker:
         """The last phase on which two frames agreed."""
         self.moved_at, self._moved = idle
         """When the picture last proved to be live."""
-        self.attempt_at = self.moved_at
-        self.last = self._moved
+        self.read_at, self._last = idle
+        """When the bar could last be read."""
+        self.resumed_at = -math.inf
+        """When frames came again after a pause. A network stream then delivers old ones."""
+        self.attempt = Attempt(self.read_at, settings.shortest_attempt_s)
         self._settings = settings
         self._emit = emit
         self._monitor = UpgradeAttemptMonitor(ProgressBarDetector(), limit)
         self._earlier_failures = 0
-        self._told_at = -np.inf
-        self._start_due = np.inf
+        self._told_at = self._failed_at = -math.inf
+        self._start_due = self._quickest_attempt_s = math.inf
         self._armed = True
-        self._failed_at = -np.inf
-        self._fills: deque[tuple[float, float]] = deque(maxlen=64)
-        self._reached = (self.moved_at, 0.0)
+        self._covered = False
 
     @property
     def fail_count(self) -> int:
@@ -82,80 +84,77 @@ class Tracker:
             return "idle"
         return "dialog" if reason is StopReason.CONNECTION_ERROR else None
 
-    @property
-    def fill(self) -> float:
-        """How far the current attempt is known to have come."""
-        return self._reached[1]
-
     def expect_start(self, since: float) -> None:
         """The game has been clicked. From now on an idle picture could be hiding a run."""
         self._start_due = since + self._settings.shortest_attempt_s
 
     def observe(self, time: float, reading: Reading) -> None:
-        if reading.phase is Phase.UNREADABLE:
+        if reading.phase is Phase.UNREADABLE or self._is_another_dialog(time, reading):
             return
-        if reading.phase in _AT_REST or reading.differs_from(self._moved):
+        if time - self.read_at >= self._settings.fail_visible_s:
+            self.resumed_at = time
+        moved = reading.phase in (Phase.IDLE, Phase.DIALOG) or reading.differs_from(self._moved)
+        if moved:
             self._judge_blind_spell(time, reading)
             self.moved_at, self._moved = time, reading
-        if self._armed and self.last.phase is Phase.FAIL:
+        if self._armed and self._last.phase is Phase.FAIL:
             self._judge_flash(time, reading)
-        elif reading.phase is self.last.phase is not Phase.FAIL:
+        elif reading.phase is self._last.phase is not Phase.FAIL:
             self._agree(time, reading.phase)
-        if not self._armed and reading.red < RED_OFF:
-            self._armed = True
-        self._follow_fill(time, reading)
-        self.last = reading
+        flashing = self._armed and reading.phase is Phase.FAIL
+        if moved and not flashing and not self.attempt.follow(time, reading):
+            self._distrust("the bar jumped, so an attempt may have ended unseen")
+        self._armed |= reading.red < RED_OFF
+        self.read_at, self._last = time, reading
 
     def running_since(self, since: float, now: float) -> bool:
         """Whether recent frames, all later than `since`, prove that the game is running."""
-        if self.last.phase not in _RUNNING or self.last.has_text or now - self.moved_at > 0.25:
+        if self._last.phase not in RUNNING or self._last.has_text or now - self.moved_at > 0.25:
             return False
-        return self._failed_at > max(since, now - 0.3) or self._advancing(max(since, now - 0.6))
+        just_failed = self._failed_at > max(since, now - 0.3)
+        return just_failed or self.attempt.advancing(max(since, now - 0.6))
 
-    def time_left_s(self, now: float) -> float:
-        """How soon the current attempt may end."""
-        (began, first), (time, fill) = (
-            self._fills[0] if self._fills else self._reached,
-            self._reached,
-        )
-        rate = FULL / self._settings.shortest_attempt_s
-        if time - began >= 0.1 and fill > first:
-            rate = min(rate, (fill - first) / (time - began))
-        return (FULL - fill) / rate - (now - time)
+    def _is_another_dialog(self, time: float, reading: Reading) -> bool:
+        """The connection error comes only once the bar is full. Any other just hides the game."""
+        if reading.phase is not Phase.DIALOG:
+            self._covered = False
+        elif self._last.phase is not Phase.DIALOG and not self.attempt.is_complete(time):
+            self._covered = True
+        return self._covered
 
     def _judge_flash(self, time: float, reading: Reading) -> None:
         """The last frame was red. A second witness makes that a failure."""
-        fill_reset = reading.fill is not None and reading.fill < self.fill - _RESET
+        fill_reset = reading.fill is not None and reading.fill < self.attempt.fill - RESET
         if reading.red >= RED_OFF or fill_reset:
-            if self._most_filled(time) < 0.5:
-                self._distrust("FAIL showed before the bar had filled")
+            self._quickest_attempt_s = min(self._quickest_attempt_s, time - self.attempt.began)
+            self._end_attempt(time, "FAIL")
             self._armed, self._failed_at = False, time
             self._tell(time, Phase.FILLING)
             self._tell(time, Phase.FAIL)
-            self._begin_attempt(time)
             self._emit("failure", fail_count=self.fail_count)
         elif reading.phase is Phase.IDLE:
             self._distrust("one frame showed FAIL, and no other bore it out")
 
     def _agree(self, time: float, phase: Phase) -> None:
-        if phase is Phase.IDLE and not self.started:
-            self._begin_attempt(time)
-            return
-        if phase is not self.phase and phase in (Phase.SUCCESS, Phase.DIALOG):
-            self._end_attempt(time, phase)
-        if phase is not self.phase or time - self._told_at >= _REPEAT_S:
-            self._tell(time, phase)
-        if phase in _AT_REST:
-            self._begin_attempt(time)
-
-    def _end_attempt(self, time: float, phase: Phase) -> None:
-        if phase is Phase.SUCCESS and self.upgrade_count and self.fill < 0.5:
-            return  # The same flash, fading.
-        if self._most_filled(time) < 0.7:
-            self._distrust(f"the {phase.value} came before the bar had filled")
-        if phase is Phase.SUCCESS:
+        changed = phase is not self.phase
+        # A fading SUCCESS may come and go around its threshold.
+        if (
+            changed
+            and phase is Phase.SUCCESS
+            and (self.attempt.fill > 0.5 or not self.upgrade_count)
+        ):
+            self._end_attempt(time, "SUCCESS")
             self.upgrade_count += 1
             self._emit("upgrade", upgrade_count=self.upgrade_count)
+        if changed or (self.started and time - self._told_at >= _REPEAT_S):
+            self._tell(time, phase)
+        if phase in (Phase.IDLE, Phase.DIALOG):
+            self.attempt = Attempt(time, self._settings.shortest_attempt_s)
+
+    def _end_attempt(self, time: float, flash: str) -> None:
+        if self.attempt.most_filled(time) < 0.7:
+            self._distrust(f"{flash} showed before the bar had filled")
+        self.attempt = Attempt(time, self._settings.shortest_attempt_s)
 
     def _tell(self, time: float, phase: Phase) -> None:
         if self._monitor.stop_reason is not None and phase is not self.phase:
@@ -174,33 +173,6 @@ class Tracker:
         self._earlier_failures = self.fail_count
         self._monitor = UpgradeAttemptMonitor(ProgressBarDetector(), sys.maxsize)
 
-    def _begin_attempt(self, time: float) -> None:
-        self.attempt_at, self._reached = time, (time, 0.0)
-        self._fills.clear()
-
-    def _follow_fill(self, time: float, reading: Reading) -> None:
-        if reading.fill is None:
-            if reading.red >= RED_HIDES_FILL and not self._armed and time == self.moved_at:
-                self._reached = (time, self.fill)  # So fresh a flash means a young attempt.
-            return
-        if self._fills and reading.fill < self._fills[-1][1] - _RESET:
-            self._fills.clear()
-        self._fills.append((time, reading.fill))
-        if reading.fill >= self.fill - _RESET:
-            self._reached = (time, reading.fill)
-        elif self._advancing(-np.inf):
-            self._distrust("a new attempt began, and the end of the last was not seen")
-            self.attempt_at, self._reached = time, (time, reading.fill)
-
-    def _advancing(self, since: float) -> bool:
-        fills = [fill for time, fill in self._fills if time > since]
-        return len(fills) >= 3 and min(fills[-2:]) >= fills[0] + 0.012
-
-    def _most_filled(self, time: float) -> float:
-        """How far the quickest attempt could have come by now."""
-        then, fill = self._reached
-        return fill + FULL * (time - then) / self._settings.shortest_attempt_s
-
     def _judge_blind_spell(self, time: float, after: Reading) -> None:
         """Missing, unreadable and frozen frames are all the same: could they hide a failure?"""
         before, span_s = self._moved, time - self.moved_at
@@ -215,27 +187,26 @@ class Tracker:
         self._distrust(f"the picture was lost or frozen for {span_s:.2f} s")
 
     def _hid_nothing(self, time: float, before: Reading, after: Reading) -> bool:
-        span_s = time - self.moved_at
+        span_s, shortest_s = time - self.moved_at, self._settings.shortest_attempt_s
         if before.phase in _AT_REST and after.phase in (before.phase, Phase.IDLE):
-            return (
-                self.started or time < self._start_due or span_s < self._settings.shortest_attempt_s
-            )
-        if before.phase is Phase.WAITING and after.phase in (
-            Phase.WAITING,
-            Phase.DIALOG,
-            Phase.SUCCESS,
-        ):
+            return self.started or time < self._start_due or span_s < shortest_s
+        if before.phase is Phase.SUCCESS and self.resumed_at < time:
+            return True  # It was only held still.
+        if self.attempt.is_waiting(before) and after.phase in _AFTER_WAITING:
             return True  # Only the attempt that succeeds needs the server.
-        if span_s > 0.8 * self._settings.shortest_attempt_s:
+        same_flash = RED_OFF <= after.red <= before.red + 0.05
+        if same_flash and after.red >= RED_HIDES_FILL and self.resumed_at < time:
+            # The game may hold FAIL still for a while, but not for as long as an attempt takes.
+            shortest_s = max(shortest_s, min(self._quickest_attempt_s, _LONGEST_HOLD_S))
+        if span_s > 0.8 * shortest_s:
             return False
         # At most one attempt has ended. Either none can have, or it shows, or the same one ran on.
-        same_flash = RED_OFF <= after.red <= before.red + 0.05
         return (
-            self._most_filled(time) < FULL - 0.05
-            or same_flash
+            self.attempt.most_filled(time) < FULL - 0.05
             or after.phase in (Phase.SUCCESS, Phase.DIALOG)
             or (after.phase is Phase.FAIL and self._armed)
-            or (after.fill is not None and after.fill >= self.fill - 0.03)
+            or same_flash
+            or (after.fill is not None and after.fill >= self.attempt.fill - 0.03)
         )
 
     def _distrust(self, reason: str) -> None:

@@ -1,13 +1,17 @@
 """Counts a run in a video, which may begin with anything."""
 
+import math
 from dataclasses import replace
+
+import cv2
+import numpy as np
 
 from rig.core.errors import JobError, SourceEndedError
 from rig.core.frames import Frame, Image
 from rig.core.outcome import Outcome
 from rig.core.ports import Ports
 from rig.upgrade.anchors import likely_window
-from rig.upgrade.calibration import Calibration
+from rig.upgrade.calibration import Calibration, recheck
 from rig.upgrade.eye import NO_FRAMES, LiveEye
 from rig.upgrade.preflight import Preflight, decode, too_slow
 from rig.upgrade.result import UpgradeResult
@@ -16,11 +20,16 @@ from rig.upgrade.settings import UpgradeSettings
 from rig.upgrade.store import CalibrationStore
 
 _FRAME_WAIT_S = 60.0
+_GLANCE = (32, 18)
+_NEW_SCREEN = 4.0
+"""A mean difference, in levels."""
 
 
-def watch_video(ports: Ports, settings: UpgradeSettings, limit: int) -> UpgradeResult:
-    """It calibrates on the video itself, and leaves the stored calibration alone."""
-    seeker = _Seeker(ports, Preflight(ports, settings, CalibrationStore()))
+def watch_video(
+    ports: Ports, settings: UpgradeSettings, limit: int, known: Calibration | None
+) -> UpgradeResult:
+    """Where the known calibration does not hold it makes another, but stores nothing."""
+    seeker = _Seeker(ports, Preflight(ports, settings, CalibrationStore()), known)
     while True:
         try:
             calibration, frame = seeker.next_idle_screen()
@@ -39,27 +48,29 @@ def watch_video(ports: Ports, settings: UpgradeSettings, limit: int) -> UpgradeR
 
 
 class _Seeker:
-    """OCR is slow, so it is tried only on likely frames, and ever less often while it fails."""
+    """OCR is slow, so it is tried only on likely frames, and less often while one keeps failing."""
 
-    def __init__(self, ports: Ports, preflight: Preflight) -> None:
+    def __init__(self, ports: Ports, preflight: Preflight, known: Calibration | None) -> None:
+        self._known = known
         self._ports = ports
         self._preflight = preflight
         self._refusal = JobError(Outcome.NO_SIGNAL, NO_FRAMES)
-        self._next_try = -float("inf")
+        self._next_look = self._next_try = -math.inf
+        self._tried = np.zeros((*_GLANCE[::-1], 3))
         self._tries = 0
 
     def next_idle_screen(self) -> tuple[Calibration, Frame]:
         try:
             while (frame := self._ports.frames.read(_FRAME_WAIT_S)) is not None:
                 self._ports.check_cancelled()
-                if frame.time >= self._next_try and (calibration := self._try(frame)):
+                if frame.time >= self._next_look and (calibration := self._try(frame)):
                     return calibration, frame
         except SourceEndedError:
             pass
         raise self._refusal
 
     def _try(self, frame: Frame) -> Calibration | None:
-        self._next_try = frame.time + 0.1
+        self._next_look = frame.time + 0.1
         image, blank = decode(frame)
         if image is None:
             if not self._tries:
@@ -67,7 +78,14 @@ class _Seeker:
                     Outcome.NO_SIGNAL, f"No signal: the capture shows {blank}."
                 )
             return None
-        return self._calibrate(frame, image) if not self._tries or likely_window(image) else None
+        if self._known is not None and (fresh := recheck(self._known, image)):
+            return fresh
+        glance = cv2.resize(image, _GLANCE, interpolation=cv2.INTER_AREA).astype(float)
+        due = frame.time >= self._next_try or np.abs(glance - self._tried).mean() > _NEW_SCREEN
+        if self._tries and not (due and likely_window(image)):
+            return None
+        self._tried = glance
+        return self._calibrate(frame, image)
 
     def _calibrate(self, frame: Frame, image: Image) -> Calibration | None:
         self._next_try = frame.time + min(0.1 * 2**self._tries, 2)
@@ -77,5 +95,6 @@ class _Seeker:
         except JobError as error:
             if error.outcome not in (Outcome.WRONG_SCREEN, Outcome.ALREADY_RUNNING):
                 raise
-            self._refusal = error
+            if self._refusal.outcome is not Outcome.ALREADY_RUNNING:
+                self._refusal = error
             return None

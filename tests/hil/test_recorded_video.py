@@ -92,6 +92,13 @@ def test_the_button_counts_a_video_and_the_buzzer_sounds(cable, tmp_path):
     assert toggle_presses(pc) == 1
 
 
+def test_replay_refuses_a_still_picture(rig, tmp_path):
+    cv2.imwrite(str(tmp_path / "idle.png"), station([1]).card.read(1).image())
+    status, result = rig("replay", tmp_path / "idle.png")
+    assert status == 2
+    assert "takes a video" in result["message"]
+
+
 def black_at_first(scene):
     scene.card.shots.clear()
     scene.lose_signal("black", 0.6)

@@ -1,5 +1,7 @@
 """Runs in which something goes wrong."""
 
+from dataclasses import replace
+
 import pytest
 
 from rig.upgrade.replay import replay_evidence
@@ -187,3 +189,46 @@ def test_a_machine_too_slow_for_every_frame_still_halts(judging_s, outcome, monk
     result = rig.jobs.spend(4)
     assert (result.outcome, effects(rig)) == (outcome, ["start", "halt"])
     assert rig.game.failures == 4 or not result.outcome.sure
+
+
+def test_a_picture_frozen_on_success_ends_the_run():
+    rig = station([0], online=True, fps=15)
+    when(rig, lambda game: game.upgrades, lambda: rig.lose_signal("frozen", 600), after_s=0.2)
+    result = rig.jobs.spend(3)
+    assert (result.outcome, result.upgrade_count) == ("STALLED", 1)
+    assert rig.clock.now() - rig.blind[0] < 10
+
+
+def test_a_backlog_delivered_after_the_halt_does_not_double_it():
+    rig = station([99], online=True, delay_s=0.15, habits={"attempt_s": 2, "flash_s": 0.15})
+
+    def stall():
+        resume_at, read = rig.clock.now() + 0.55, rig.card.read
+
+        def late(timeout_s):
+            rig.clock.sleep(resume_at - rig.clock.now())
+            frame = read(timeout_s)
+            if frame is not None:
+                frame.time = max(frame.time, resume_at + frame.time / 1000)
+            return frame
+
+        rig.card.read = late
+
+    when(rig, failures(1), lambda: setattr(rig, "cancelled", True), after_s=0.6)
+    when(rig, lambda game: len(game.clicks) == 2, stall)
+    rig.jobs.spend(9)
+    assert effects(rig) == ["start", "halt"]
+
+
+def test_a_dialog_before_the_bar_is_full_is_not_the_connection_error(monkeypatch):
+    rig = station([99], habits={"attempt_s": 2})
+    covered = replace(rig.game.scene(), dialog=True, dimmed="window")
+    when(rig, failures(1), lambda: monkeypatch.setattr(rig.game, "scene", lambda: covered), 1.6)
+    assert essentials(rig.jobs.count()) == ("WRONG_SCREEN", 1, 0, True)
+
+
+def test_a_dim_camera_does_not_pass_for_the_wait_for_the_server():
+    rig = station([3], delay_s=0.03)
+    when(rig, lambda game: game.running, lambda: setattr(rig.card, "brightness", 0.6))
+    when(rig, lambda game: game.running, lambda: rig.lose_signal("frozen", 3.5), after_s=0.8)
+    assert not rig.jobs.count().outcome.sure

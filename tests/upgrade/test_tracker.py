@@ -1,0 +1,61 @@
+"""The tracker on readings alone, for animations that the simulator does not have."""
+
+import numpy as np
+import pytest
+
+from rig.upgrade.bar import Phase, Reading
+from rig.upgrade.settings import UpgradeSettings
+from rig.upgrade.tracker import Tracker
+
+FPS = 30
+IDLE = Reading(Phase.IDLE, has_text=True)
+
+
+def attempt(*, after_failure, hold_s=0.0):
+    """One second of fill, under the fading FAIL if there is one."""
+    readings = [Reading(Phase.FAIL, None, 1.0)] * round(hold_s * FPS)
+    for fill in np.linspace(0, 0.9, FPS):
+        red = np.interp(fill, (0, 0.04, 0.68, 0.88), (1, 0.8, 0.23, 0.03)) * after_failure
+        phase = Phase.FAIL if red >= 0.45 else Phase.FILLING
+        readings.append(
+            Reading(phase, fill if red < 0.65 else None, red, shades=np.array([900 * fill]))
+        )
+    return readings
+
+
+def track(readings):
+    tracker = Tracker(UpgradeSettings(), 99, (0, IDLE), lambda kind, **data: None)
+    for number, reading in enumerate(readings, 1):
+        tracker.observe(number / FPS, reading)
+    return tracker
+
+
+def three_failures(hold_s=0.0):
+    return attempt(after_failure=False) + attempt(after_failure=True, hold_s=hold_s) * 3
+
+
+@pytest.mark.parametrize("hold_s", [0, 0.3, 0.7])
+def test_fail_may_be_held_still_before_it_fades(hold_s):
+    tracker = track(three_failures(hold_s))
+    assert (tracker.fail_count, tracker.doubt) == (3, None)
+
+
+def test_a_freeze_from_one_fail_to_the_next_is_not_a_hold():
+    readings = three_failures()
+    readings[FPS : 2 * FPS] = [readings[FPS]] * FPS
+    assert track(readings).doubt
+
+
+@pytest.mark.parametrize("cut", [10, 16, 22])
+def test_frames_cut_out_with_no_gap_in_time_never_lose_a_failure_quietly(cut):
+    for at in range(FPS + 2, 2 * FPS):
+        readings = three_failures()
+        del readings[at : at + cut]
+        tracker = track(readings)
+        assert tracker.doubt or tracker.fail_count == 3, at
+
+
+def test_a_leap_forwards_in_a_smooth_fill_is_not_trusted():
+    readings = three_failures()
+    del readings[FPS + 10 : 2 * FPS + 25]
+    assert "jumped" in track(readings).doubt

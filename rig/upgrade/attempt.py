@@ -42,10 +42,11 @@ class Attempt:
     def time_left_s(self, now: float) -> float:
         """How soon it may end."""
         rate = self._fastest
-        if self._fills:
-            then, first = self._fills[0]
-            if self._fill_at - then >= 0.1 and self.fill > first:
-                rate = min(rate, (self.fill - first) / (self._fill_at - then))
+        # Only recent frames: across a gap, the fill may belong to a later attempt.
+        recent = (seen for seen in self._fills if seen[0] > self._fill_at - 0.45)
+        then, first = next(recent, (self._fill_at, self.fill))
+        if self._fill_at - then >= 0.1 and self.fill > first:
+            rate = min(rate, (self.fill - first) / (self._fill_at - then))
         return (FULL - self.fill) / rate - (now - self._fill_at)
 
     def is_complete(self, time: float) -> bool:
@@ -73,7 +74,7 @@ class Attempt:
                 return True
             self.began, self.fill, self._fill_at = time, fill, time
             return False
-        # After a still picture a leap is only to be expected, and the blind spell is judged instead.
+        # After a still picture a leap is to be expected, and the blind spell is judged instead.
         smooth = time - self._fill_at < 0.1
         leapt = smooth and fill > self.most_filled(time) + (RESET if self.fill else _UNDER_FLASH)
         self.fill, self._fill_at = fill, time

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from rig.upgrade.bar import Phase, Reading
+from rig.upgrade.bar import UNREADABLE, Phase, Reading
 from rig.upgrade.settings import UpgradeSettings
 from rig.upgrade.tracker import Tracker
 
@@ -59,3 +59,11 @@ def test_a_leap_forwards_in_a_smooth_fill_is_not_trusted():
     readings = three_failures()
     del readings[FPS + 10 : 2 * FPS + 25]
     assert "jumped" in track(readings).doubt
+
+
+def test_an_attempts_pace_is_not_measured_across_a_gap():
+    readings = attempt(after_failure=False)
+    readings[5:5] = [UNREADABLE] * FPS
+    del readings[FPS + 5 : FPS + 20]
+    tracker = track(readings[: FPS + 8])
+    assert tracker.attempt.time_left_s(tracker.read_at) < 0.25

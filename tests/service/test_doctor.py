@@ -50,7 +50,7 @@ def test_gesture_that_names_no_screen_is_found_before_it_is_used(desk):
     assert "'bastion'" in examine(desk.rig(gestures=gestures))[1]["gestures"]["detail"]
 
 
-def test_field_report_9_doctor_explains_the_numpy_clash(tmp_path, monkeypatch):
+def test_field_report_09_doctor_explains_the_numpy_clash(tmp_path, monkeypatch):
     (tmp_path / "picamera2.py").write_text("raise ValueError('numpy.dtype size changed')")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "picamera2", raising=False)

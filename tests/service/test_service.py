@@ -95,7 +95,7 @@ def test_watchdog_is_fed_by_a_long_jobs_own_waits(desk):
     assert max(later - earlier for earlier, later in pairwise(desk.beats)) < 0.6
 
 
-def test_field_report_8_watchdog_starves_when_a_job_hangs(desk, service):
+def test_field_report_08_watchdog_starves_when_a_job_hangs(desk, service):
     def hang(ports):
         before = len(desk.beats)
         threading.Event().wait(0.6)

@@ -61,7 +61,7 @@ def test_dry_run_changes_nothing(install, root):
         assert words in said
 
 
-def test_field_report_9_the_environment_keeps_the_systems_numpy(install):
+def test_field_report_09_the_environment_keeps_the_systems_numpy(install):
     import numpy
 
     assert f"numpy=={numpy.__version__}" in install("--dry-run", "--python", sys.executable)

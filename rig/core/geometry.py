@@ -72,6 +72,12 @@ def project(matrix: ArrayLike, points: ArrayLike) -> NDArray[np.float64]:
     return np.asarray(moved, np.float64).reshape(-1, 2)
 
 
+def slant(corners: ArrayLike) -> float:
+    """The slope of the side that is furthest from level or upright."""
+    sides = np.abs(np.asarray(corners) - np.roll(corners, 1, axis=0))
+    return float((sides.min(axis=1) / sides.max(axis=1)).max())
+
+
 def homography(source: ArrayLike, target: ArrayLike) -> NDArray[np.float64]:
     """The homography that takes four points to four others."""
     matrix = cv2.getPerspectiveTransform(

@@ -11,19 +11,11 @@ from rapidfuzz import fuzz
 from rig.core.frames import Image, size_of
 from rig.core.geometry import Box, Point, project
 from rig.core.text import TextElement
+from rig.upgrade.fitting import Pair, fit_straight
 from rig.upgrade.layout import GOLD_BUTTON, WINDOW, View, in_frame, scale_of
 
 _REACH = 90
 """How far, in measured pixels, a camera's angle may put a text from where a straight view would."""
-_PERSPECTIVE_COST = 0.012
-
-
-class Pair(NamedTuple):
-    """A measured point, and where it is in the frame."""
-
-    measured: Point
-    seen: Point
-    weight: float = 1.0
 
 
 class _Label(NamedTuple):
@@ -50,40 +42,13 @@ _LABELS = (
 
 def find_anchors(elements: Sequence[TextElement]) -> list[Pair]:
     """The most texts that agree on one place for the window; empty unless it is this screen."""
-    found = [(label, _pair(label, e.box)) for label in _LABELS for e in elements if _says(e, label)]
+    found = [(label, _pair(label, e)) for label in _LABELS for e in elements if _says(e, label)]
     best: dict[_Label, Pair] = {}
     for (one, first), (other, second) in itertools.combinations(found, 2):
         if one is not other and first.seen != second.seen:
             best = max(best, _agreeing(found, fit_straight([first, second])), key=len)
     telling = best.keys() & {_INSTANT, _TOGGLE, _CHANCE}
     return list(best.values()) if len(best) >= 3 and len(telling) >= 2 else []
-
-
-def fit_straight(pairs: Sequence[Pair]) -> View:
-    """The best view that only moves, turns and scales. Two pairs are enough."""
-    measured = np.array([complex(*pair.measured) for pair in pairs])
-    seen = np.array([complex(*pair.seen) for pair in pairs])
-    turn, move = np.polyfit(measured, seen, 1, w=[pair.weight for pair in pairs])
-    return np.array(
-        [[turn.real, -turn.imag, move.real], [turn.imag, turn.real, move.imag], [0, 0, 1]]
-    )
-
-
-def fit_angled(pairs: Sequence[Pair]) -> View:
-    """The best view from any angle, with no more perspective than the pairs call for."""
-    straight = fit_straight(pairs)
-    to_unit = np.array([[1, 0, -600], [0, 1, -400], [0, 0, 300]]) / 300
-    measured = project(to_unit, [pair.measured for pair in pairs])
-    seen = project(to_unit @ np.linalg.inv(straight), [pair.seen for pair in pairs])
-    rows, wanted = [], []
-    for (x, y), (u, v), pair in zip(measured, seen, pairs, strict=True):
-        equations = [[x, y, 1, 0, 0, 0, -u * x, -u * y], [0, 0, 0, x, y, 1, -v * x, -v * y]]
-        rows.append(np.multiply(equations, pair.weight))
-        wanted += [(u - x) * pair.weight, (v - y) * pair.weight]
-    rows.append(np.eye(8) * _PERSPECTIVE_COST * ([1] * 6 + [5] * 2))
-    change = np.linalg.lstsq(np.vstack(rows), np.array(wanted + [0] * 8), rcond=None)[0]
-    bend = np.eye(3) + np.append(change, 0).reshape(3, 3)
-    return np.asarray(straight @ np.linalg.inv(to_unit) @ bend @ to_unit, np.float64)
 
 
 def likely_window(image: Image) -> Box | None:
@@ -109,14 +74,31 @@ def likely_window(image: Image) -> Box | None:
 
 
 def _says(element: TextElement, label: _Label) -> bool:
-    letters = "".join(filter(str.isalnum, element.text.casefold()))
-    if label.goes_on:
-        letters = letters[: len(label.letters)]
-    return fuzz.ratio(letters, label.letters) >= label.similarity
+    return _likeness(element.text, label) >= label.similarity
 
 
-def _pair(label: _Label, box: Box) -> Pair:
+def _likeness(text: str, label: _Label) -> float:
+    letters = "".join(filter(str.isalnum, text.casefold()))
+    return fuzz.ratio(letters[: len(label.letters)] if label.goes_on else letters, label.letters)
+
+
+def _pair(label: _Label, element: TextElement) -> Pair:
+    box = element.box if label.goes_on else _without_icons(element, label)
     return Pair(label.point, (box.right, box.centre[1]) if label.by_right_end else box.centre)
+
+
+def _without_icons(element: TextElement, label: _Label) -> Box:
+    """OCR may take the gear or the tick box beside a label into its line, read or unread."""
+    words, line = element.words, element.box
+    if not words:
+        return line
+    runs = [run for run in (words[1:-1], words[1:], words[:-1], words) if run]
+    # Of equally good runs the first, and so the shortest, wins.
+    best = max(runs, key=lambda run: _likeness("".join(w.text for w in run), label))
+    left, right = best[0].box.x, best[-1].box.right
+    # Otherwise the line's box is the more exact.
+    has_icon = line.width - (right - left) > line.height / 2
+    return Box(left, line.y, right - left, line.height) if has_icon else line
 
 
 def _agreeing(found: list[tuple[_Label, Pair]], view: View) -> dict[_Label, Pair]:

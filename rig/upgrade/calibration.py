@@ -7,20 +7,20 @@ import numpy as np
 
 from rig.core.errors import InvalidInputError, JobError
 from rig.core.frames import ArrayFrame, Image, size_of
-from rig.core.geometry import Box, Size, project
+from rig.core.geometry import Box, Size, project, slant
 from rig.core.outcome import Outcome
 from rig.core.text import TextReader
 from rig.upgrade import colour, layout
-from rig.upgrade.anchors import Pair, find_anchors, fit_angled, fit_straight, likely_window
+from rig.upgrade.anchors import find_anchors, likely_window
 from rig.upgrade.bar import RUNNING, BarReader, Phase
 from rig.upgrade.border import LEAST_MATCH, find_border
 from rig.upgrade.colour import ColourFit, fit_colours
+from rig.upgrade.fitting import Pair, fit_straight, plainest_view
 from rig.upgrade.landmarks import Landmarks, labels_match, note_landmarks, still_there
 from rig.upgrade.layout import BAR, TOGGLE, View, in_frame
 from rig.upgrade.strip import StripCutter
 
 _TICKED_LEVELS = 45.0
-_TEXT_WANDER = 5.0
 _DRIFT = 1.5
 """How far the bar may have moved, in measured pixels, before it is found again."""
 
@@ -44,9 +44,7 @@ class Calibration:
     @property
     def angled(self) -> bool:
         """Whether the window's edges are not the frame's, as only a camera makes them."""
-        corners = project(self.view, layout.WINDOW.corners)
-        edges = np.abs(corners - np.roll(corners, 1, axis=0))
-        return bool((edges.min(axis=1) > 0.03 * edges.max(axis=1)).any())
+        return slant(project(self.view, layout.WINDOW.corners)) > 0.03
 
     def shows(self, image: Image) -> bool:
         """Whether the upgrade screen is still in its place, whatever it is doing."""
@@ -107,7 +105,7 @@ def _view_by_text(image: Image, reader: TextReader) -> View:
             'This is not the upgrade screen: "Instant Upgrade" and "Upgrade 1 Level" are not on '
             "it. Open a piece's upgrade screen, with the game in English.",
         )
-    return _snap_to_border(image, _plainest_view(pairs), pairs)
+    return _snap_to_border(image, plainest_view(pairs), pairs)
 
 
 def _view_by_hand(image: Image, bar: Box, button: Box | None) -> View:
@@ -122,7 +120,7 @@ def _view_by_hand(image: Image, bar: Box, button: Box | None) -> View:
     if button is None or toggle.grown(*[toggle.height // 6] * 2).holds(button):
         return _snap_to_border(image, rough, [])
     pairs = [Pair(TOGGLE.centre, button.centre)]
-    return _snap_to_border(image, _plainest_view(ends + pairs), pairs)
+    return _snap_to_border(image, plainest_view(ends + pairs), pairs)
 
 
 def _snap_to_border(image: Image, view: View, pairs: list[Pair]) -> View:
@@ -130,7 +128,7 @@ def _snap_to_border(image: Image, view: View, pairs: list[Pair]) -> View:
     colours = fit_colours(image, view)
     for reach in (24, 4):
         border = find_border(image, view, colours, reach)
-        view = _plainest_view(pairs + border.ends)
+        view = plainest_view(pairs + border.ends)
     if border.match < LEAST_MATCH:
         raise JobError(
             Outcome.WRONG_SCREEN,
@@ -138,15 +136,6 @@ def _snap_to_border(image: Image, view: View, pairs: list[Pair]) -> View:
             "dialog, and move the pointer off the bar.",
         )
     return view
-
-
-def _plainest_view(pairs: list[Pair]) -> View:
-    """A straight view, as over HDMI, unless the points call for a camera's."""
-    view = fit_straight(pairs)
-    misses = project(view, [pair.measured for pair in pairs]) - [pair.seen for pair in pairs]
-    return (
-        view if np.abs(misses).max() <= _TEXT_WANDER * layout.scale_of(view) else fit_angled(pairs)
-    )
 
 
 def _examine(image: Image, view: View, bar: Box, button: Box) -> Calibration:

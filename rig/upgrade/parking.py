@@ -5,7 +5,7 @@ from contextlib import suppress
 from rig.capture.screen import find_screen_corners
 from rig.core.errors import BadFrameError, JobError
 from rig.core.frames import Frame, Image
-from rig.core.geometry import Box, Point, ScreenMap
+from rig.core.geometry import Box, Point, ScreenMap, slant
 from rig.core.outcome import Outcome
 from rig.core.ports import Ports
 from rig.upgrade.calibration import Calibration
@@ -23,9 +23,11 @@ class Parking:
         self._button = calibration.button
         self._before = image
         screen = ports.screen
-        if screen.corners is None and calibration.angled:
-            screen = ScreenMap(find_screen_corners(image))
         self._mapping_known = screen.corners is not None or not calibration.angled
+        if not self._mapping_known and (corners := find_screen_corners(image)):
+            screen = ScreenMap(corners)
+            # An upright outline in an angled picture may be a window's, and not the screen's.
+            self._mapping_known = slant(corners) > 0.01
         # Of two places, take the plainer: the pointer is not there yet, so its arrival will show.
         spot = min(self._spots(), key=lambda spot: float(image[self._under(spot).slices].std()))
         self._target = screen.to_screen(spot, calibration.frame_size)
@@ -55,8 +57,8 @@ class Parking:
         if spots and not self.seen:
             raise JobError(
                 Outcome.POINTER_MISPLACED,
-                "The pointer did not land on the button. A second monitor skews it: run "
-                "`rig doctor --loop`.",
+                "The pointer did not land on the button. A second monitor skews it, and so does "
+                "a camera without capture.corners: run `rig doctor --loop`.",
             )
         if not self.seen and not self._mapping_known:
             raise JobError(

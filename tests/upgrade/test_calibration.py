@@ -9,8 +9,10 @@ from rig.bench.station import Setup
 from rig.core.errors import InvalidInputError, JobError
 from rig.core.frames import JpegFrame
 from rig.core.geometry import Box
+from rig.core.text import TextElement, Word
 from rig.sim.chains import CHAINS, Chain
 from rig.sim.raid_screen import BAR, TOGGLE, UpgradeScene, Window
+from rig.upgrade.anchors import find_anchors
 from rig.upgrade.annotate import annotate
 from rig.upgrade.calibration import calibrate, recheck
 from rig.upgrade.store import CalibrationStore
@@ -23,6 +25,9 @@ STEEP = Chain(
     noise=7,
     quality=60,
     night_light=True,
+)
+FROM_ABOVE = replace(
+    CHAINS["camera"], corners=((0.086, 0.078), (0.933, 0.089), (0.893, 0.9), (0.104, 0.933))
 )
 
 
@@ -46,8 +51,9 @@ def off_by(found, true):
         Setup((3840, 2160), Window(2600, 1400, 0.8), CHAINS["709 as 601, squeezed"]),
         Setup((3840, 2160), Window.filling((3840, 2160))),
         Setup((1920, 1080), Window(200, 100, 1.2), STEEP),
+        Setup(window=Window(20, 10, 0.9), chain=FROM_ABOVE),
     ],
-    ids=["small window", "small window in 4K", "full 4K", "steep camera"],
+    ids=["small window", "small window in 4K", "full 4K", "steep camera", "camera, level bar"],
 )
 def test_the_bar_and_button_are_found_with_no_set_up(setup, reader):
     found = calibrate(picture(setup), reader)
@@ -55,7 +61,7 @@ def test_the_bar_and_button_are_found_with_no_set_up(setup, reader):
     assert off_by(found.bar, setup.in_frame(BAR)) <= 2 * scale
     assert off_by(found.button, setup.in_frame(TOGGLE)) <= 6 * scale
     assert min(found.margins.values()) > 0
-    assert found.angled == (setup.chain is STEEP)
+    assert found.angled == (setup.chain.corners is not None)
 
 
 def test_a_thin_border_among_clutter_is_found(reader):
@@ -69,6 +75,52 @@ def test_a_thin_border_among_clutter_is_found(reader):
     grain = cv2.resize(rng.normal(0, 5, (180, 320, 3)), (1280, 720))
     found = calibrate(np.clip(image + grain, 0, 255).astype(np.uint8), reader)
     assert off_by(found.bar, bar) <= 1
+
+
+class Dictated:
+    """The screen's texts where they were measured, but the toggle's line takes in the gear."""
+
+    def __init__(self, last_word, with_words):
+        words = [("Upgrade", 768, 98), ("1", 872, 14), ("Level", 890, 59), (last_word, 970, 30)]
+        lines = {
+            "Set: Speed": Box(541, 102, 120, 26),
+            "Upgrade Chance: Minimal": Box(663, 138, 205, 27),
+            "Instant Upgrade": Box(376, 578, 146, 27),
+            "Sell": Box(288, 656, 54, 35),
+            "Upgrade": Box(547, 655, 108, 39),
+        }
+        self.elements = [TextElement(text, PLAIN.in_frame(box)) for text, box in lines.items()]
+        boxed = tuple(
+            Word(text, PLAIN.in_frame(Box(x, 640, w, 40))) for text, x, w in words if text
+        )
+        self.elements.append(
+            TextElement(
+                f"Upgrade 1 Level {last_word}",
+                PLAIN.in_frame(Box(764, 640, 245, 40)),
+                words=boxed if with_words else (),
+            )
+        )
+
+    def read(self, image):
+        return self.elements
+
+
+@pytest.mark.parametrize("gear", ["*", "O", ""])
+@pytest.mark.parametrize("with_words", [True, False])
+def test_a_gear_that_joins_the_toggles_label_does_not_move_the_button(gear, with_words):
+    found = calibrate(picture(), Dictated(gear, with_words))
+    assert off_by(found.button, PLAIN.in_frame(TOGGLE)) <= 2
+    assert not found.angled
+
+
+@pytest.mark.parametrize("gear", ["*", "O", ""])
+def test_the_toggle_is_anchored_by_its_own_words(gear):
+    (toggle,) = (
+        pair
+        for pair in find_anchors(Dictated(gear, True).elements)
+        if pair.seen[0] > 850 and pair.seen[1] > 600
+    )
+    assert toggle.seen == pytest.approx(PLAIN.in_frame(Box(764, 640, 189, 40)).centre, abs=1)
 
 
 def test_another_games_screen_is_refused(reader, screenshots):

@@ -7,6 +7,8 @@ import pytest
 from rig.bench.station import Setup, Station
 from rig.core.geometry import ScreenMap
 from rig.sim.chains import CHAINS
+from rig.sim.raid_screen import Window
+from rig.upgrade.calibration import Calibration
 from rig.upgrade.jobs import UpgradeJobs
 from rig.upgrade.settings import UpgradeSettings
 from rig.upgrade.store import CalibrationStore
@@ -80,6 +82,15 @@ def test_a_pointer_that_the_capture_does_not_show_is_no_obstacle():
     rig = station([1])
     rig.pc.shows_pointer = False
     assert rig.jobs.count().outcome == "CONNECTION_ERROR"
+
+
+def test_a_windows_outline_is_not_trusted_for_a_cameras_screen_unless_the_pointer_shows(
+    monkeypatch,
+):
+    monkeypatch.setattr(Calibration, "angled", True)
+    rig = station([1], size=(1280, 720), window=Window(4, 66, 0.92), chain=CHAINS["night light"])
+    rig.pc.shows_pointer = False
+    assert refusal(rig).outcome == "POINTER_MISPLACED"
 
 
 def test_a_moved_window_is_found_again_even_through_a_camera_without_corners(reader):

@@ -89,12 +89,6 @@ class History:
         )
         return [row for row in map(_repetition, rows) if game in (None, row["game"])]
 
-    def disk_bytes(self) -> int:
-        """What counts towards the cap."""
-        path = database_path(self._folder)
-        files: int = self._query("SELECT coalesce(sum(bytes), 0) FROM files")[0][0]
-        return files + (path.stat().st_size if path.exists() else 0)
-
     def _files(self, run_id: int) -> list[str]:
         rows = self._query("SELECT name FROM files WHERE run = ? ORDER BY id", run_id)
         return [row["name"] for row in rows]

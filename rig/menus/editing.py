@@ -99,10 +99,6 @@ class GraphText:
     def set_job(self, name: str, job: Mapping[str, Any]) -> None:
         self._put((("jobs", _named(name)), dict(job)))
 
-    def remove_job(self, name: str) -> None:
-        self._require("jobs", name)
-        self._put((("jobs", name) if len(self._section("jobs")) > 1 else ("jobs",), None))
-
     def set_home(self, name: str) -> None:
         self._require("states", name)
         self._put((("home",), name))

@@ -13,14 +13,6 @@ from rig.core.frames import JpegFrame
 SIZE = 320, 180
 
 
-def wait_until(condition, timeout_s=30):
-    deadline = time.monotonic() + timeout_s
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.005)
-    return value
-
-
 def picture(number=0, size=SIZE):
     """Busy, with `number` (0 to 24) in the grey of its top left corner."""
     blocks = np.random.default_rng(0).integers(0, 255, (9, 16, 3), np.uint8)

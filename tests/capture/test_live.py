@@ -5,7 +5,8 @@ from rig.capture import live
 from rig.capture.live import LiveSource
 from rig.core import jpeg
 from rig.core.clock import VirtualClock
-from tests.capture.fakes import HandFedDevice, number_of, picture, wait_until
+from tests.capture.fakes import HandFedDevice, number_of, picture
+from tests.waiting import wait_until
 
 
 @pytest.fixture

@@ -13,7 +13,8 @@ from rig.capture.mjpeg import JpegSplitter
 from rig.capture.settings import CaptureSettings
 from rig.core import jpeg
 from rig.core.clock import SystemClock
-from tests.capture.fakes import number_of, picture, wait_until
+from tests.capture.fakes import number_of, picture
+from tests.waiting import wait_until
 
 JPEGS = [jpeg.encode(picture(number, (64, 48))) for number in range(25)]
 THUMBNAIL = b"\xff\xe1" + (len(JPEGS[9]) + 2).to_bytes(2) + JPEGS[9]

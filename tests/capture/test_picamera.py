@@ -11,7 +11,8 @@ from rig.capture.settings import CaptureSettings
 from rig.capture.source import DeviceError
 from rig.core.clock import SystemClock
 from rig.core.errors import JobError
-from tests.capture.fakes import picture, wait_until
+from tests.capture.fakes import picture
+from tests.waiting import wait_until
 
 FIXED_FOCUS = "AeEnable AnalogueGain AwbEnable ColourGains ExposureTime FrameDurationLimits"
 SETTINGS = CaptureSettings(source="picamera", size=(320, 180))

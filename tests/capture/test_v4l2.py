@@ -16,7 +16,8 @@ from rig.capture.tc358743 import Tc358743Device
 from rig.capture.v4l2 import V4l2Device
 from rig.core.clock import SystemClock
 from rig.core.errors import BadFrameError
-from tests.capture.fakes import SIZE, Dongle, is_red_below, wait_until
+from tests.capture.fakes import SIZE, Dongle, is_red_below
+from tests.waiting import wait_until
 
 
 @pytest.fixture

@@ -28,7 +28,7 @@ def history(state_dir):
 
 
 def test_reading_an_empty_history_creates_nothing(history, state_dir):
-    assert (history.runs(), history.repetitions(), history.disk_bytes()) == ([], [], 0)
+    assert (history.runs(), history.repetitions()) == ([], [])
     assert not state_dir.exists()
 
 
@@ -124,8 +124,7 @@ def test_the_cap_takes_the_oldest_evidence_and_spares_results(state_dir, history
             events = [bar(k, noise(k)) for k in range(8)] + [Event("look", 0, {"x": "y" * 20000})]
             newest = record(recorder, "count", events, fail_count=n)
     on_disk = sum(path.stat().st_size for path in state_dir.glob("evidence/*/*"))
-    assert history.disk_bytes() == on_disk + database_path(state_dir).stat().st_size
-    assert 0.8e6 < history.disk_bytes() <= 1e6
+    assert 0.8e6 < on_disk + database_path(state_dir).stat().st_size <= 1e6
     assert [run.result["fail_count"] for run in history.runs(kind="count")] == [*range(29, -1, -1)]
     assert history.evidence(newest).bars_complete
     assert not history.evidence(benchmark + 1).bars_complete

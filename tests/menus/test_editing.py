@@ -119,10 +119,8 @@ def test_renaming_follows_every_reference(file):
 
 def test_adding_then_removing_restores_the_text(file):
     file.set_transition("options", "3", KEY)
-    file.set_job("bench", {"start": "main", "read": {"fps": {"label": "FPS"}}})
     file.set_state("extra", {"identifiers": ["Extra"]})
     file.remove_transition("options", "3")
-    file.remove_job("bench")
     file.remove_state("extra")
     assert file.text == TYPED
 

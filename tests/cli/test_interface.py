@@ -123,3 +123,10 @@ def test_closed_pipe_is_no_error():
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_an_unreadable_file_gets_one_line_and_none_of_opencvs(tmp_path, monkeypatch):
+    monkeypatch.delenv("OPENCV_LOG_LEVEL", raising=False)
+    (path := tmp_path / "notes.md").write_text("# Not a picture\n")
+    done = subprocess.run([sys.executable, "-m", "rig", "read", path], capture_output=True)
+    assert done.stderr.decode() == f"rig: {path} is not a video or image that can be read.\n"

@@ -1,7 +1,7 @@
 """Each speed figure beside its baseline and its target."""
 
 import platform
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 from rig.bench.decoding import measure_decoding
 from rig.bench.footprint import measure_footprint
 from rig.bench.halt import measure_halt
-from rig.bench.recognition import measure_recognition, measure_route
+from rig.bench.recognition import measure_reading, measure_recognition, measure_route
+from rig.core.frames import Image
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,13 @@ GROUPS: dict[str, Callable[[], list[Figure]]] = {
     "menus": _menus,
     "service": _service,
 }
+
+
+def new_screens(names: Sequence[str], images: Sequence[Image]) -> list[Figure]:
+    return [
+        Figure(name, "CPU ms", ms, baseline_ms, times_better=2)
+        for name, (ms, baseline_ms) in zip(names, measure_reading(images), strict=True)
+    ]
 
 
 def machine() -> str:

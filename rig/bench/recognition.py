@@ -108,6 +108,15 @@ def measure_recognition(size: Size = (1920, 1080), looks_per_screen: int = 8) ->
     return Recognition(mean(baseline), mean(new), mean(seen), len(seen), wrong)
 
 
+def measure_reading(images: Sequence[Image]) -> list[tuple[float, float]]:
+    """For each picture, the least CPU ms of three reads: the rig's OCR, and RapidOCR's defaults."""
+    reader, stock = _reader(), _stock_ocr()
+    return [
+        (_least_ms(partial(reader.read, image)), _least_ms(partial(stock, image)))
+        for image in images
+    ]
+
+
 def measure_route(size: Size = (1920, 1080)) -> RouteTime:
     """The baseline reads each screen with RapidOCR's defaults, acts, and sleeps two seconds."""
     graph, reader, stock, memory = obstacle_course(), _reader(), _stock_ocr(), ScreenMemory()
@@ -141,9 +150,6 @@ def _graph_cost(states: int) -> GraphCost:
     def load() -> Graph:
         return Graph(parse_document(text, "tree"), Path())
 
-    def best_ms(work: Callable[[], object]) -> float:
-        return min(_cpu_ms(work)[0] for _ in range(3))
-
     tracemalloc.start()
     graph = load()
     matcher = Matcher(graph)
@@ -154,10 +160,10 @@ def _graph_cost(states: int) -> GraphCost:
     lines = [TextElement(sign.labels[0], Box(100, 100 * n, 400, 40)) for n, sign in signs]
     return GraphCost(
         states,
-        best_ms(load),
-        best_ms(lambda: check_text(text, "tree", Path())),
-        best_ms(lambda: matcher.match(lines, (1920, 1080))),
-        best_ms(lambda: find_route(graph, f"s{states // 2}", last)),
+        _least_ms(load),
+        _least_ms(lambda: check_text(text, "tree", Path())),
+        _least_ms(lambda: matcher.match(lines, (1920, 1080))),
+        _least_ms(lambda: find_route(graph, f"s{states // 2}", last)),
         peak_kib,
     )
 
@@ -219,6 +225,10 @@ def _cpu_ms(work: Callable[[], T]) -> tuple[float, T]:
     start = time.process_time()
     result = work()
     return (time.process_time() - start) * 1000, result
+
+
+def _least_ms(work: Callable[[], object]) -> float:
+    return min(_cpu_ms(work)[0] for _ in range(3))
 
 
 def _reader() -> TextReader:

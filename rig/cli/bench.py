@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -30,15 +31,25 @@ def speed(
 ) -> JobResult | None:
     if context.invoked_subcommand is not None:
         return None
-    from rig.bench.measures import GROUPS, machine
+    from rig.bench.measures import GROUPS
 
     rows = []
     for group in [_choice(name, GROUPS) for name in only or GROUPS]:
         say(f"Measuring: {group}")
         rows += [figure.to_json() for figure in GROUPS[group]()]
-    missed = sum(row["met"] is False for row in rows)
-    text = "\n".join([*table(rows), f"{machine()}. Targets missed: {missed}."])
-    return JobResult("bench", Outcome.DONE, text, {"machine": machine(), "figures": rows})
+    return _figures(rows)
+
+
+@app.command()
+def screenshots(context: typer.Context, pictures: list[Path]) -> JobResult:
+    """The CPU that reading each picture costs, beside RapidOCR's defaults."""
+    from rig.bench.measures import new_screens
+    from rig.service.from_files import load_picture
+
+    config = context.obj.load()
+    images = [load_picture(path, config) for path in pictures]
+    figures = new_screens([path.name for path in pictures], images)
+    return _figures([figure.to_json() for figure in figures])
 
 
 @app.command()
@@ -107,6 +118,14 @@ def _choice(name: str, valid: Mapping[str, object]) -> str:
 
 def _counter(total: int) -> Callable[[int], None]:
     return lambda done: say(f"{done} of {total}") if done % 100 == 0 else None
+
+
+def _figures(rows: list[dict[str, Any]]) -> JobResult:
+    from rig.bench.measures import machine
+
+    missed = sum(row["met"] is False for row in rows)
+    text = "\n".join([*table(rows), f"{machine()}. Targets missed: {missed}."])
+    return JobResult("bench", Outcome.DONE, text, {"machine": machine(), "figures": rows})
 
 
 def _verdict(report: dict[str, Any]) -> JobResult:

@@ -10,6 +10,7 @@ from rig.capture.files import is_still_image
 from rig.core.clock import VirtualClock
 from rig.core.errors import InvalidInputError, JobError
 from rig.core.events import Event, EventSink, discard
+from rig.core.frames import Image
 from rig.core.outcome import Outcome
 from rig.core.ports import Ports
 from rig.history.export import is_export, load_export
@@ -27,13 +28,18 @@ from rig.upgrade.result import UpgradeResult
 from rig.upgrade.store import CalibrationStore
 
 
-def read_picture(path: Path, config: Config) -> JobResult:
+def load_picture(path: Path, config: Config) -> Image:
     with open_source(_playing(path, config).capture, VirtualClock()) as source:
         frame = source.latest(1.0)
     if frame is None:
         raise InvalidInputError(f"{path} holds no picture.")
+    return frame.image()
+
+
+def read_picture(path: Path, config: Config) -> JobResult:
+    image = load_picture(path, config)
     with closing(open_reader(config.text)) as reader:
-        found = reader.read(frame.image())
+        found = reader.read(image)
     elements = [
         {"text": e.text, "box": list(e.box), "confidence": round(e.confidence, 3), "kind": e.kind}
         for e in found

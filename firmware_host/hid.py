@@ -89,8 +89,7 @@ class Hid:
 
     def move(self, x: float, y: float) -> None:
         """Put the pointer at these fractions of the screen."""
-        if not (0 <= x <= 1 and 0 <= y <= 1):
-            raise ValueError(f"({x:.3f}, {y:.3f}) is off the screen, which runs from 0 to 1.")
+        _require_on_screen(x, y)
         with self._operation():
             self._mouse.move(x, y)
 
@@ -104,6 +103,14 @@ class Hid:
         bit = _bit_of(button)
         with self._operation():
             self._mouse.release(bit)
+
+    def abandon_click(self, x: float, y: float) -> None:
+        """Have a release that is still owed happen here, so that it completes no click.
+
+        It sends nothing itself, and so works while the link is down.
+        """
+        _require_on_screen(x, y)
+        self._mouse.let_go_at(x, y)
 
     def click(self, button: str = "left", *, hold_s: float | None = None) -> None:
         bit = _bit_of(button)
@@ -258,6 +265,11 @@ class Hid:
         for device in self._mouse, self._keyboard:
             if device.owed:
                 device.send()
+
+
+def _require_on_screen(x: float, y: float) -> None:
+    if not (0 <= x <= 1 and 0 <= y <= 1):
+        raise ValueError(f"({x:.3f}, {y:.3f}) is off the screen, which runs from 0 to 1.")
 
 
 def _bit_of(button: str) -> int:

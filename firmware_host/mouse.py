@@ -49,14 +49,18 @@ class Mouse:
         self._may_hold = {Command.RELATIVE}
 
     def move(self, x: float, y: float) -> None:
-        left, top, width, height = self._options.area
-        # The far edges belong to the next monitor.
-        x, y = left + min(x, 0.9999) * width, top + min(y, 0.9999) * height
         if self._options.mode == "relative":
-            self._walk_to(x, y)
+            self._walk_to(*self._on_desktop(x, y))
         else:
-            self._place = protocol.coordinate(x), protocol.coordinate(y)
+            self._aim(x, y)
             self._send_on(Command.ABSOLUTE)
+
+    def let_go_at(self, x: float, y: float) -> None:
+        """The next `send` moves there, and only then releases. A relative pointer cannot."""
+        self.let_go()
+        if self.owed and self._options.mode != "relative":
+            self._aim(x, y)
+            self._may_hold.add(Command.ABSOLUTE)
 
     def press(self, bit: int) -> None:
         self.held |= bit
@@ -90,6 +94,15 @@ class Mouse:
         for device in sorted(self._may_hold or {Command.RELATIVE}):
             self._send_on(device)
         self.owed = False
+
+    def _aim(self, x: float, y: float) -> None:
+        x, y = self._on_desktop(x, y)
+        self._place = protocol.coordinate(x), protocol.coordinate(y)
+
+    def _on_desktop(self, x: float, y: float) -> tuple[float, float]:
+        left, top, width, height = self._options.area
+        # The far edges belong to the next monitor.
+        return left + min(x, 0.9999) * width, top + min(y, 0.9999) * height
 
     def _send_on(self, device: Command) -> None:
         if self.held:

@@ -44,6 +44,9 @@ class Input(Protocol):
 
     def button_up(self, button: Button = "left") -> None: ...
 
+    def abandon_click(self, x: float, y: float) -> None:
+        """Have a release that is still owed happen here. It sends nothing itself."""
+
     def click(self, button: Button = "left", *, hold_s: float | None = None) -> None: ...
 
     def scroll(self, notches: int) -> None:

@@ -58,6 +58,7 @@ class UpgradeGame:
         self.clicks_to_ignore = 0
         self._clock = clock
         self._turn = 0
+        self._pressed_at = (-1.0, -1.0)
         self.next_piece(luck)
 
     def next_piece(self, luck: Iterable[int]) -> None:
@@ -75,10 +76,15 @@ class UpgradeGame:
         return self.state in ("filling", "waiting")
 
     def handle(self, event: InputEvent) -> None:
+        if event.kind == "button_down":
+            self._pressed_at = event.pointer
         if event.kind != self.habits.acts_on or event.code != "left":
             return
-        if not self.window.place(TOGGLE).contains(event.pointer):
-            self.clicks.append(Click(event.time, "missed"))
+        toggle = self.window.place(TOGGLE)
+        if not toggle.contains(event.pointer):
+            # A press that is dragged off its button before the release is no click.
+            if not toggle.contains(self._pressed_at):
+                self.clicks.append(Click(event.time, "missed"))
         elif self.clicks_to_ignore or self.state in ("waiting", "dialog"):
             self.clicks_to_ignore = max(0, self.clicks_to_ignore - 1)
             self.clicks.append(Click(event.time, "ignored"))

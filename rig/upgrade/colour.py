@@ -11,7 +11,7 @@ from rig.core.errors import JobError
 from rig.core.frames import Image
 from rig.core.geometry import Box
 from rig.core.outcome import Outcome
-from rig.upgrade.layout import PANEL, View, straighten
+from rig.upgrade.layout import BARE_PANEL, PANEL, View, straighten
 
 Levels = NDArray[np.float32]
 
@@ -19,7 +19,7 @@ TOLERANCE = 30.0
 """How many levels a flat patch may be off after the fit."""
 PATCHES = {
     "gold button": (Box(480, 660, 40, 20), (0, 116, 179)),
-    "panel": (Box(400, 430, 300, 60), PANEL),
+    "panel": (BARE_PANEL, PANEL),
     "toggle": (Box(770, 678, 170, 8), (148, 111, 0)),
     "stat row": (Box(700, 290, 120, 25), (88, 71, 20)),
     "top strip": (Box(400, 38, 300, 30), (43, 28, 4)),

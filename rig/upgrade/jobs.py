@@ -94,7 +94,7 @@ class UpgradeJobs:
             ports.emit("live_check", live=live)
             return live
 
-        toggle = ParkedToggle(ports, self._settings.click_hold_s)
+        toggle = ParkedToggle(ports, parking, self._settings.click_hold_s)
         run = Run(
             ports,
             self._settings,
@@ -108,6 +108,7 @@ class UpgradeJobs:
         ports.emit("run_ended", eye.frame, **result.to_json())
         with suppress(ConnectionError):
             if toggle.held:
+                toggle.abandon()  # Nobody will be watching when the link comes back.
                 ports.input.release_all()
         return result
 

@@ -5,10 +5,11 @@ from contextlib import suppress
 from rig.capture.screen import find_screen_corners
 from rig.core.errors import BadFrameError, JobError
 from rig.core.frames import Frame, Image
-from rig.core.geometry import Box, Point, ScreenMap, slant
+from rig.core.geometry import Box, Point, ScreenMap, project, slant
 from rig.core.outcome import Outcome
 from rig.core.ports import Ports
 from rig.upgrade.calibration import Calibration
+from rig.upgrade.layout import BARE_PANEL
 from rig.upgrade.pointer import changed_spots, find_pointer
 
 _ELSEWHERE = (0.3, 0.45)
@@ -31,6 +32,8 @@ class Parking:
         # Of two places, take the plainer: the pointer is not there yet, so its arrival will show.
         spot = min(self._spots(), key=lambda spot: float(image[self._under(spot).slices].std()))
         self._target = screen.to_screen(spot, calibration.frame_size)
+        (bare,) = project(calibration.view, BARE_PANEL.centre)
+        self._aside = screen.to_screen((bare[0], bare[1]), calibration.frame_size)
         self._area = self._under(spot).grown(self._button.height // 4, self._button.height // 8)
         self._area = Box(*(n & ~1 for n in self._area.clipped(calibration.frame_size)))
         self.seen = False
@@ -41,6 +44,10 @@ class Parking:
                 Outcome.POINTER_MISPLACED, "The button lies outside the screen's corners."
             )
         self._ports.input.move(*self._target)
+
+    def abandon_click(self) -> None:
+        """A release that is still owed will come where there is nothing to click."""
+        self._ports.input.abandon_click(*(min(max(share, 0), 1) for share in self._aside))
 
     def notice(self, frame: Frame) -> None:
         """Look for the pointer's arrival in a frame that is being read anyway."""

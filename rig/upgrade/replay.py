@@ -137,6 +137,9 @@ class _StoredRun:
             self._clock.sleep(released_at - self._clock.now())
             self.held, self.released_at = False, released_at
 
+    def abandon(self) -> None:
+        """Where the release came makes no difference to what is seen."""
+
     def prove_live(self) -> bool:
         if not self._checks:
             return False

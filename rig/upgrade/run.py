@@ -163,6 +163,8 @@ class Run:
         now = self._ports.clock.now()
         if now - self._seen_at > STALE_S:  # Each try may block, so catch up first.
             return None
+        if self.started and self._tracker.phase not in (Phase.FILLING, Phase.FAIL):
+            toggle.abandon()  # The run is over, and a game that acts on release would start again.
         if now - self._link_ok_at < _LINK_S:
             toggle.release()
             return None

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Literal, Protocol
 
 from rig.core.ports import Ports
+from rig.upgrade.parking import Parking
 
 Purpose = Literal["start", "halt"]
 
@@ -26,20 +27,28 @@ class Toggle(Protocol):
     def release(self) -> None:
         """Try again to let go."""
 
+    def abandon(self) -> None:
+        """Keep the release, whenever it arrives, from completing the click."""
+
 
 class ParkedToggle:
     """Clicks where the pointer is parked. A lost link is recorded, not raised."""
 
-    def __init__(self, ports: Ports, hold_s: float) -> None:
+    def __init__(self, ports: Ports, parking: Parking, hold_s: float) -> None:
         self.released_at = ports.clock.now()
         self.held = False
         self.fault: str | None = None
         self._ports = ports
+        self._parking = parking
+        self._parked = True
         self._hold_s = hold_s
 
     def click(self, purpose: Purpose) -> None:
         self.held, self.fault = True, None
         try:
+            if not self._parked:
+                self._parking.move()
+                self._parked = True
             self._ports.input.button_down(within_s=_PRESS_WITHIN_S)
         except ConnectionError as error:
             self.fault = str(error)
@@ -55,3 +64,7 @@ class ParkedToggle:
             self._ports.emit("released")
             return
         self.fault = self.fault or "The button's release was not confirmed."
+
+    def abandon(self) -> None:
+        self._parking.abandon_click()
+        self._parked = False

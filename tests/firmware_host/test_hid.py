@@ -181,6 +181,23 @@ def test_field_report_12_a_release_that_failed_is_owed():
     assert bench.events() == [("key_down", 4), ("key_up", 4)]
 
 
+@pytest.mark.parametrize(
+    ("mode", "share"), [("absolute", 0.25), ("hybrid", 0.25), ("relative", 0.75)]
+)
+def test_an_abandoned_click_is_released_elsewhere_if_the_pointer_can_jump(mode, share):
+    bench = Bench(pointer={"mode": mode, "screen_size": (1280, 720)})
+    bench.hid.move(0.75, 0.5)
+    bench.hid.button_down()
+    bench.wire.unplug()
+    with pytest.raises(LinkError):
+        bench.hid.button_up()
+    bench.hid.abandon_click(0.25, 0.5)
+    bench.wire.plug()
+    bench.idle(1.2)
+    (release,) = (event for event in bench.pc.log if event.kind == "button_up")
+    assert release.pointer[0] == pytest.approx(share * 1280, abs=1)
+
+
 def test_field_report_12_what_a_killed_controller_held_is_released_at_the_next_start():
     bench = Bench(connect=False)
     bench.pc.keyboard(2, [4])

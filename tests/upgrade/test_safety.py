@@ -155,6 +155,29 @@ def test_a_late_halt_is_reported_and_dropped_if_the_game_has_stopped(luck, click
     assert essentials(replayed(rig)) == essentials(result)
 
 
+def pull_the_cable_in_a_click(rig, failures_before, back_after_s):
+    def pressed(game):
+        return game.failures == failures_before and rig.pc.buttons_down
+
+    when(rig, pressed, rig.wire.unplug, after_s=0.03)
+    when(rig, pressed, rig.wire.plug, after_s=back_after_s)
+
+
+@pytest.mark.parametrize(
+    ("failures_before", "back_after_s", "clicks"),
+    [(1, 0.4, ["start", "halt"]), (1, 4, ["start"]), (1, 20, ["start"]), (0, 20, [])],
+    ids=["in time", "after the success", "after the job", "the start, after the job"],
+)
+def test_a_late_release_never_starts_the_game(failures_before, back_after_s, clicks):
+    rig = station([2], online=True, fps=15, habits={"acts_on": "button_up", "attempt_s": 1.5})
+    pull_the_cable_in_a_click(rig, failures_before, back_after_s)
+    result = rig.jobs.spend(1)
+    rig.clock.sleep(back_after_s)
+    rig.hid.keep_alive()
+    assert (effects(rig), rig.pc.buttons_down, rig.game.running) == (clicks, set(), False)
+    assert result.outcome.sure == (clicks == ["start", "halt"])
+
+
 def test_a_link_that_stays_down_raises_the_alarm():
     rig = station([99], online=True, fps=15)
     when(rig, failures(1), rig.wire.unplug)

@@ -164,7 +164,7 @@ def _graph_cost(states: int) -> GraphCost:
         _least_ms(lambda: check_text(text, "tree", Path())),
         _least_ms(lambda: matcher.match(lines, (1920, 1080))),
         _least_ms(lambda: find_route(graph, f"s{states // 2}", last)),
-        peak_kib,
+        round(peak_kib),
     )
 
 
@@ -228,7 +228,7 @@ def _cpu_ms(work: Callable[[], T]) -> tuple[float, T]:
 
 
 def _least_ms(work: Callable[[], object]) -> float:
-    return min(_cpu_ms(work)[0] for _ in range(3))
+    return round(min(_cpu_ms(work)[0] for _ in range(3)), 2)
 
 
 def _reader() -> TextReader:

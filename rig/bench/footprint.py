@@ -2,8 +2,7 @@
 
 import statistics
 import time
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from rig.bench.player import playing
 from rig.core.errors import JobError
@@ -21,9 +20,6 @@ class Footprint:
     first_click_ms: float
     """The median from the button's release to the PC receiving the press."""
     slowest_first_click_ms: float
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def measure_footprint(size: Size = (1920, 1080), idle_s: float = 15, presses: int = 5) -> Footprint:

@@ -12,6 +12,8 @@ from rig.menus.fields import COLOURS
 
 Bgr = tuple[float, float, float]
 
+_DIFFERENT = 45
+"""Levels, in any channel of the text or of its background."""
 _HUE_DEGREES = 20
 _GREY_SATURATION = 0.25
 _MIN_LIKENESS, _MIN_ROUGH_LIKENESS = 0.88, 0.6
@@ -27,6 +29,9 @@ class Style(NamedTuple):
     def distance(self, other: "Style") -> float:
         """The largest difference in any channel, in levels."""
         return float(np.abs(np.subtract(self, other)).max())
+
+    def is_like(self, other: "Style") -> bool:
+        return self.distance(other) < _DIFFERENT
 
     def has(self, colour: str) -> bool:
         return is_colour(self.ink, colour) or is_colour(self.paper, colour)

@@ -11,8 +11,6 @@ from rig.menus.appearance import style_of
 from rig.menus.labels import Hit, key_of, words_of
 from rig.menus.schema import Action
 
-_DIFFERENT = 45
-"""Levels, in any channel of the text or of its background."""
 _OPPOSITE = {"down": "up", "up": "down", "left": "right", "right": "left"}
 _TURN_AFTER, _STUCK_AFTER = 3, 7
 """Presses in a row that changed nothing."""
@@ -76,7 +74,7 @@ def _looks_the_same(
     texts = (key_of(" ".join(line.text for line in some)) for some in (old_lines, lines))
     if fuzz.ratio(*texts) < 95:
         return False  # A list has scrolled under a highlight that stays in its place.
-    return all(style_of(old, e.box).distance(style_of(new, e.box)) < _DIFFERENT for e in lines)
+    return all(style_of(old, e.box).is_like(style_of(new, e.box)) for e in lines)
 
 
 def items_with(target: Hit, lines: Sequence[TextElement], *, across: bool) -> list[Box]:
@@ -114,8 +112,8 @@ def _merged_with(target: Hit) -> list[Box]:
 def highlighted(items: list[Box], image: Image, before: Image | None) -> Box | None:
     """The one item that stands out. Headings and greyed items do too, but never change."""
     styles = [style_of(image, box) for box in items]
-    company = [sum(a.distance(b) < _DIFFERENT for b in styles) for a in styles]
+    company = [sum(a.is_like(b) for b in styles) for a in styles]
     odd = [n for n, alike in enumerate(company) if alike == 1 and max(company) > 1]
     if before is not None and before.shape == image.shape:
-        odd = [n for n in odd if styles[n].distance(style_of(before, items[n])) >= _DIFFERENT]
+        odd = [n for n in odd if not styles[n].is_like(style_of(before, items[n]))]
     return items[odd[0]] if len(odd) == 1 else None

@@ -30,18 +30,11 @@ class Draft:
         return game_from(parse_document(self.text, self.path.name), self.path.parent)
 
     def graph(self) -> Graph | None:
-        try:
-            game = self.game()
-        except DocumentError:
-            return None
+        game = self._game_if_valid()
         return game if isinstance(game, Graph) else None
 
     def to_json(self) -> dict[str, Any]:
-        path = self.path
-        try:
-            game = self.game()
-        except DocumentError:
-            game = None
+        path, game = self.path, self._game_if_valid()
         return {
             "name": self.name,
             "text": self.text,
@@ -51,6 +44,12 @@ class Draft:
             "findings": check_text(self.text, path.name, path.parent).to_json(),
             "diff": diff(read_text(path) if path.exists() else "", self.text, path.name),
         }
+
+    def _game_if_valid(self) -> Graph | Script | None:
+        try:
+            return self.game()
+        except DocumentError:
+            return None
 
 
 def _outline(graph: Graph) -> dict[str, Any]:

@@ -17,7 +17,6 @@ from rig.menus.schema import Action
 _FRAME_WAIT_S = 0.5
 _GAP_S = 0.08
 _RESTLESS_S = 1.5
-_RECOLOURED = 45
 
 
 def picture_now(ports: Ports) -> Picture | None:
@@ -64,7 +63,7 @@ def highlight_in(lines: Sequence[TextElement], image: Image, before: Image | Non
         changed = [
             line
             for line in lines
-            if style_of(before, line.box).distance(style_of(image, line.box)) >= _RECOLOURED
+            if not style_of(before, line.box).is_like(style_of(image, line.box))
         ]
     named = (line for line in changed or lines if line.text.strip())
     lit = [line for line in named if _is_selected(line, lines, image, before if changed else None)]
